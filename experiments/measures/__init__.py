@@ -1,0 +1,1 @@
+"""The measures of the field, taken over the seeds of finished runs."""

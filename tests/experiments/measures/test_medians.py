@@ -1,0 +1,57 @@
+import math
+import random
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from experiments.measures.medians import Bounds, median, observed
+
+
+def test_the_median_of_finished_seeds_is_the_ordinary_one():
+    assert median([observed(n) for n in (30, 10, 20)]).value == 20
+    assert median([observed(n) for n in (40, 30, 10, 20)]).value == 25
+
+
+def test_unfinished_seeds_rank_last_and_are_not_dropped():
+    result = median([observed(10), observed(20), observed(90), observed(100, False), observed(0, False)])
+    assert (result.value, result.censored, result.high) == (90, False, None)
+    assert result.interval_text().endswith("to ∞")
+
+
+def test_with_half_the_seeds_unfinished_the_median_is_only_a_lower_bound():
+    result = median([observed(10), observed(20), observed(1000, False), observed(1000, False)])
+    assert (result.censored, result.value, result.text()) == (True, 510, "> 510")
+
+
+def test_one_seed_has_no_interval():
+    assert median([observed(7)]).fields("steps") == {
+        "steps": 7,
+        "steps_censored": False,
+        "steps_low": None,
+        "steps_high": None,
+    }
+
+
+def test_the_interval_agrees_with_scipy():
+    values = np.random.default_rng(5).normal(1000, 100, 41)
+    expected = stats.bootstrap([values], np.median, method="percentile", rng=1).confidence_interval
+    result = median([observed(value) for value in values])
+    assert abs(result.low - expected.low) < 10
+    assert abs(result.high - expected.high) < 10
+
+
+@given(st.lists(st.integers(1, 1000), min_size=2, max_size=12), st.integers(1, 1000))
+def test_censoring_never_excludes_the_true_median(steps, limit):
+    seen = [observed(min(n, limit), n <= limit) for n in steps]
+    result = median(seen)
+    assert result.low <= result.least <= np.median(steps) <= result.most
+    assert result == median(random.Random(0).sample(seen, len(seen)))
+
+
+def test_a_ratio_of_censored_values_is_bounded_on_one_side_or_on_none():
+    assert observed(50).over(observed(100)) == Bounds(0.5, 0.5)
+    assert observed(50).over(observed(100, False)) == Bounds(0, 0.5)
+    assert observed(100, False).over(observed(50)) == Bounds(2, math.inf)
+    assert observed(100, False).over(observed(0, False)) == Bounds(0, math.inf)
