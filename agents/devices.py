@@ -27,7 +27,7 @@ def select(name: str) -> Any:
         return jax.devices(name)[0]
     except RuntimeError:
         raise ValueError(
-            f"no {name} is available to JAX; use the cpu, or install commai-curriculum[{name}] where there is one"
+            f"no {name} is available to JAX; use the cpu, or install the extra commai-curriculum[{name}]"
         ) from None
 
 
@@ -54,7 +54,7 @@ def _configure() -> None:
     jax.config.update("jax_cpu_enable_async_dispatch", False)
     # JAX logs a traceback for a plug-in whose device is absent, where `select` has one line to say.
     logging.getLogger("jax._src.xla_bridge").setLevel(logging.CRITICAL)
-    if folder := jax.config.jax_compilation_cache_dir or _cache_folder():
+    if folder := jax.config.values["jax_compilation_cache_dir"] or _cache_folder():
         jax.config.update("jax_compilation_cache_dir", folder)
         jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
         # On a full disk, or with a damaged entry, JAX compiles afresh and the run loses nothing.

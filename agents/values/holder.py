@@ -64,7 +64,7 @@ class Program:
         return self.learner.step(state, Percept(*fields), learn)
 
 
-program = functools.lru_cache(maxsize=16)(Program)
+program: Callable[[ValueLearner, str, bool], Program] = functools.lru_cache(maxsize=16)(Program)
 
 
 class Values:
@@ -125,7 +125,9 @@ class Values:
                 raise ValueError(f"the saved agent has other settings: its {path} is {found}, not {needed}")
         # On a CPU, device_put may share the caller's memory, which the next step would overwrite.
         leaves = [np.array(saved[path]) for path in wanted]
-        self.state = jax.device_put(jax.tree.structure(shapes).unflatten(leaves), self._program.device)
+        self.state = jax.device_put(
+            jax.tree.unflatten(jax.tree.structure(shapes), leaves), self._program.device
+        )
         self.calls = state["calls"]
 
 
