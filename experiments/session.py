@@ -1,0 +1,52 @@
+"""A run as a command makes it: open it, show it while it lasts, and say how it ended."""
+
+import shlex
+import time
+from collections.abc import Callable
+from typing import Any
+
+from experiments import launch
+from experiments.cli import visible
+from experiments.flags import Output
+from experiments.progress import Progress
+from experiments.run import Run
+from experiments.settings import Settings
+
+
+def conduct(
+    settings: Settings,
+    output: Output,
+    report: Callable[[Any], None],
+    display: Callable[[Any], Progress] = Progress,
+) -> int:
+    """Make the run and return the exit code. `report` prints the results, however the run ends."""
+    if output.resume is None:
+        run = launch.start(settings, output.out)
+    else:
+        run = launch.resume(output.resume, **vars(settings))
+    first, began = run.steps, time.monotonic()
+    verb = "Starting" if output.resume is None else f"Resuming at step {first:,}:"
+    try:
+        with display(run):
+            print(visible(f"{verb} {settings.agent}, seed {settings.seed}, in {run.path}"), flush=True)
+            run.finish()
+    finally:
+        steps, seconds = run.steps - first, time.monotonic() - began
+        report(run)
+        if steps:
+            print(f"{steps:,} steps in {seconds:,.1f} s, {steps / seconds:,.0f} a second.")
+        print(visible(f"Results: {run.path / 'result.json'}"))
+        if advice := _how_to_go_on(run):
+            print(visible(advice))
+    return int(run.stopped == "interrupted")
+
+
+def _how_to_go_on(run: Run) -> str | None:
+    command = f"python -m experiments.{run.settings.command} --resume {shlex.quote(str(run.path))}"
+    if run.stopped == "max-steps":
+        return f"To go on: {command} --max-steps {max(2 * run.steps, 1000)}"
+    if run.stopped == "patience":
+        return f"To go on with the next task: {command} --skip-stuck"
+    if run.stopped in ("interrupted", "error"):
+        return f"To go on from step {run.saved_at:,}: {command}" if run.saved_at else None
+    return None
