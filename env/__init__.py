@@ -1,0 +1,34 @@
+"""The teacher: the CommAI curriculum's tasks, their scoring, and the byte stream."""
+
+from env import registration
+from env.catalog import TASKS, TRANSFER_HELD_OUT, TRANSFER_TUNING, find_task, task_names
+from env.dialogue import format_dialogue, printable
+from env.draws import Draws
+from env.environment import Environment, InstanceEnd
+from env.expert import Expert
+from env.questions import SPACE, Question, Task, TaskError, task
+from env.schedulers import SCHEDULERS
+from env.vocabulary import WORDS
+
+__all__ = [
+    "SCHEDULERS",
+    "SPACE",
+    "TASKS",
+    "TRANSFER_HELD_OUT",
+    "TRANSFER_TUNING",
+    "WORDS",
+    "Draws",
+    "Environment",
+    "Expert",
+    "InstanceEnd",
+    "Question",
+    "Task",
+    "TaskError",
+    "find_task",
+    "format_dialogue",
+    "printable",
+    "task",
+    "task_names",
+]
+
+registration.register()

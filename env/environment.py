@@ -1,0 +1,185 @@
+"""The teacher: a stream of bytes and rewards over a list of tasks."""
+
+import operator
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NamedTuple, SupportsIndex
+
+from env.catalog import TASKS, find_task
+from env.draws import Draws
+from env.instances import END, Instance
+from env.micro import MicroInstance, SearchInstance
+from env.mini import MiniInstance
+from env.questions import SPACE, Task
+from env.schedulers import SCHEDULERS, Schedule
+
+PRINTABLE = bytes(range(33, 127))
+
+
+class InstanceEnd(NamedTuple):
+    """How an instance ended. `passed` says that it passed its task."""
+
+    task: str
+    position: int
+    solved: bool
+    passed: bool
+    questions: int
+    right: int
+
+
+class Environment:
+    """Sends one byte a step, and rewards the reply with -1, 0 or 1.
+
+    tasks: names of built-in tasks, or `Task` objects. They may repeat.
+    seed: fixes every draw. Each entry of `tasks` has a generator of its own.
+    success_threshold: how many solved instances pass a task.
+    scramble: permutes the printable bytes other than space, in both directions.
+    scheduler: one of `SCHEDULERS`.
+
+    Beside the stream it tells the run loop, never the learner, where it is. `task`, `position` and
+    `in_a_row` belong to the byte last returned, and `ended` is set by a step that ends an instance.
+    """
+
+    def __init__(
+        self,
+        tasks: Iterable[str | Task] = TASKS,
+        seed: int = 0,
+        success_threshold: int = 5,
+        scramble: bool = False,
+        scheduler: str = "consecutive",
+    ) -> None:
+        if isinstance(tasks, str | Task):
+            raise TypeError(f"tasks must be a list of tasks, not the single task {tasks!r}")
+        self.tasks = tuple(find_task(task) for task in tasks)
+        if not self.tasks:
+            raise ValueError("the list of tasks is empty: name at least one")
+        self.seed = _integer(seed, "the seed")
+        self.success_threshold = _integer(success_threshold, "the success threshold")
+        if self.success_threshold < 1:
+            raise ValueError(f"the success threshold must be at least 1, not {success_threshold}")
+        if scheduler not in SCHEDULERS:
+            raise ValueError(f"unknown scheduler {scheduler!r}: choose among {', '.join(SCHEDULERS)}")
+        self.scheduler = scheduler
+        self.scramble = bool(scramble)
+
+        shuffled = bytes(Draws(self.seed, "scramble").shuffled(PRINTABLE)) if scramble else PRINTABLE
+        self.cipher = bytes.maketrans(PRINTABLE, shuffled)
+        """For each plain byte, the byte that stands for it in the stream."""
+        self._plain = bytes.maketrans(shuffled, PRINTABLE)
+        self._unrewarded = [(byte, 0) for byte in self.cipher]
+
+        self._draws = []
+        earlier: Counter[str] = Counter()
+        for task in self.tasks:
+            self._draws.append(Draws(self.seed, task.name, earlier[task.name]))
+            earlier[task.name] += 1
+        self.reset()
+
+    def reset(self) -> int:
+        """Restart the same stream, and return its first byte."""
+        self._schedule = Schedule.start(self.scheduler, self.success_threshold, self.seed, len(self.tasks))
+        self.ended: InstanceEnd | None = None
+        return self._open()
+
+    def step(self, reply: SupportsIndex) -> tuple[int, int]:
+        """Take the reply to the last byte. Returns the next byte and the reply's reward."""
+        instance = self.instance
+        if reply is SPACE:  # Most steps: the learner listens. Other spaces get the same result below.
+            for byte in instance.speech:
+                self.ended = None
+                return self._unrewarded[byte]
+        if type(reply) is not int or not 0 <= reply <= 255:
+            reply = _byte(reply)
+        if self.done:
+            raise RuntimeError("the last task is over: call reset() to start again")
+        byte, reward = instance.hear(self._plain[reply])
+        if byte != END:
+            self.ended = None
+            return self.cipher[byte], reward
+        solved = bool(instance.solved)
+        passed = self._schedule.record(solved)
+        self.ended = InstanceEnd(self.task, self.position, solved, passed, instance.questions, instance.right)
+        return self._open(), reward
+
+    def skip(self) -> int:
+        """Give the current task up, and return the first byte of the next, or a space after the last."""
+        if self.done:
+            raise RuntimeError("the last task is over: there is none to skip")
+        self._schedule.skip()
+        self.ended = None
+        return self._open()
+
+    @property
+    def questions(self) -> int:
+        """The questions answered so far in the current instance."""
+        return self.instance.questions
+
+    @property
+    def right(self) -> int:
+        """How many of those were answered right."""
+        return self.instance.right
+
+    def get_state(self) -> dict[str, Any]:
+        """A snapshot in plain data, from which an environment with the same settings goes on."""
+        schedule = self._schedule
+        return {
+            "settings": self._settings(),
+            "instances": list(schedule.instances),
+            "successes": list(schedule.successes),
+            "position": schedule.position,
+            "done": schedule.done,
+            "ended": self.ended and list(self.ended),
+            "instance": self.instance.get_state(),
+        }
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        for name, value in self._settings().items():
+            if state["settings"][name] != value:
+                raise ValueError(f"the state was saved with {name} {state['settings'][name]}, not {value}")
+        schedule = self._schedule
+        schedule.instances, schedule.successes = list(state["instances"]), list(state["successes"])
+        schedule.position, schedule.done = state["position"], state["done"]
+        self.ended = state["ended"] and InstanceEnd(*state["ended"])
+        self._open()
+        self.instance.set_state(state["instance"])
+
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "tasks": [task.name for task in self.tasks],
+            "seed": str(self.seed),  # It may be wider than 64 bits.
+            "scramble": self.scramble,
+            "scheduler": self.scheduler,
+        }
+
+    def _open(self) -> int:
+        """Start the instance that the schedule calls for, and return its first byte."""
+        schedule = self._schedule
+        self.position = position = schedule.position
+        self.in_a_row = schedule.successes[position]
+        self.done = schedule.done
+        task = self.tasks[position]
+        self.task = task.name
+        rules = MiniInstance if task.mini else SearchInstance if task.candidates else MicroInstance
+        self.instance: Instance = rules(task, self._draws[position].start(schedule.instances[position]))
+        if self.done:
+            self.instance.speech = iter(b"")
+            return SPACE
+        return self.cipher[next(self.instance.speech)]
+
+
+def _integer(value: Any, role: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise TypeError(f"{role} must be an integer, not {value!r}")
+    return operator.index(value)
+
+
+def _byte(reply: Any) -> int:
+    try:
+        byte = operator.index(reply)
+    except TypeError:
+        byte = None
+    if byte is None or isinstance(reply, bool):
+        raise TypeError(f"a reply must be an integer from 0 to 255, not {reply!r}")
+    if not 0 <= byte <= 255:
+        raise ValueError(f"a reply must be an integer from 0 to 255, not {reply!r}")
+    return byte

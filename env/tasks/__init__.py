@@ -1,0 +1,1 @@
+"""The 46 tasks of the curriculum: what each draws, asks and accepts."""
