@@ -4,13 +4,14 @@ import difflib
 
 from env.questions import Task
 from env.tasks import descriptions, symbols, synonyms, tables, words
+from env.transfer import held_out, tuning
 
 _CURRICULUM = (*symbols.TASKS, *tables.TASKS, *words.TASKS, *synonyms.TASKS, *descriptions.TASKS)
-_BY_NAME = {task.name: task for task in _CURRICULUM}
+_BY_NAME = {task.name: task for task in (*_CURRICULUM, *tuning.TASKS, *held_out.TASKS)}
 
 TASKS = tuple(task.name for task in _CURRICULUM)
-TRANSFER_TUNING: tuple[str, ...] = ()
-TRANSFER_HELD_OUT: tuple[str, ...] = ()
+TRANSFER_TUNING = tuple(task.name for task in tuning.TASKS)
+TRANSFER_HELD_OUT = tuple(task.name for task in held_out.TASKS)
 
 
 def task_names() -> tuple[str, ...]:

@@ -68,7 +68,7 @@ def say_two_words(rng: Draws) -> Question:
 
 def squeeze_spaces(rng: Draws) -> Question:
     """Leading spaces are dropped, and each other run is cut to one."""
-    first, second = rng.string(ascii_lowercase, 2)
+    first, second = rng.choice(ascii_lowercase), rng.choice(ascii_lowercase)
     before, between, after = [" " * rng.choice(range(7)) for _ in range(3)]
     return _say(before + first + between + second + after, first + between[:1] + second + after[:1])
 
@@ -141,7 +141,7 @@ def logic_of_letters(rng: Draws) -> Question:
         return _open_question(
             f" say: {a} or {b} but not {banned}.", shown, lambda given: given[:-1] in allowed
         )
-    a, b = rng.string(letters, 2)
+    a, b = rng.choice(letters), rng.choice(letters)
     if form == "and":
         return Question(f" say: {a} and {b}.", f"{a}{b}.")
     answer = f"{rng.choice((a, b))}."
