@@ -15,7 +15,7 @@ LONG_WORDS = tuple(word for word in WORDS if len(word) >= 4)
 
 @dataclass(frozen=True)
 class Phrasing:
-    """In the two templates, {0} is the answer without its stop byte, and {1} the next part of the exchange."""
+    """In the two templates, {0} is the answer without its stop byte, and {1} the part after that."""
 
     stop: str
     praise: str
