@@ -15,6 +15,7 @@ import tyro
 from experiments import signals
 from experiments.errors import BadInput, LearnerError, SaveError
 from experiments.loading import suggestion
+from experiments.text import visible
 
 T = TypeVar("T")
 
@@ -61,11 +62,6 @@ def parse(
         if exit_.code != 2:
             raise
         raise BadInput(_unframed(message.getvalue(), hint)) from None
-
-
-def visible(text: str) -> str:
-    """The text with its control characters escaped, so that a terminal shows them and does not obey them."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def discard_output() -> None:

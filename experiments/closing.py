@@ -3,9 +3,9 @@
 import sys
 from typing import TYPE_CHECKING
 
-from experiments.cli import visible
 from experiments.curriculum_run import CurriculumRun
 from experiments.run import Run
+from experiments.text import visible
 
 if TYPE_CHECKING:
     from experiments.control_run import ControlRun
@@ -48,7 +48,8 @@ def report_curriculum(run: CurriculumRun) -> None:
 def report_control(run: "ControlRun") -> None:
     per_row = -(-run.episodes // CURVE_ROWS)
     rows, returns, steps = [], [], 0
-    for number, episode in enumerate(run.read_episodes(), 1):
+    saved = run.read_episodes() if run.saved_at == run.steps else ()
+    for number, episode in enumerate(saved, 1):
         steps += episode["steps"]
         returns.append(episode["return"])
         if len(returns) == per_row or number == run.episodes:

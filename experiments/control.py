@@ -13,7 +13,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(words: Sequence[str]) -> int:
     settings, output, _ = flags.parse(flags.defaults(ControlSettings, words), flags.Output(), words, __doc__)
-    return session.conduct(settings, output, closing.report_control)
+    return session.conduct(session.open_run(settings, output), closing.report_control)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ OUTCOME = struct.Struct("<Id??")  # Action, reward, terminated, truncated.
 
 class ControlRun(Run[ControlSettings]):
     ROWS = records.EPISODES
-    COLUMNS = ("steps", "return")
+    COLUMNS = records.EPISODE_COLUMNS
 
     def __init__(self, settings: ControlSettings, folder: Folder, agent: Any = None) -> None:
         super().__init__(settings, folder)
@@ -60,7 +60,6 @@ class ControlRun(Run[ControlSettings]):
         self._act(action)
         self._pending += ACTION.pack(action)
         if self._over:
-            self._rows.add(f"{self._length},{self._return!r}\n".encode())
             self._end_episode(self.steps)
         if len(self._pending) >= self._pause_at:
             self._pause()
@@ -80,6 +79,11 @@ class ControlRun(Run[ControlSettings]):
             "episodes": self.read_episodes(),
         }
 
+    def read_episodes(self) -> Iterator[dict[str, Any]]:
+        """The finished episodes, once they are saved."""
+        for steps, total in records.rows(self._rows.path, self.COLUMNS, self.episodes):
+            yield {"steps": steps, "return": total}
+
     def adopt(self, saved: dict[str, Any]) -> None:
         if saved["spaces"] != self._spaces:
             theirs, ours = (
@@ -98,7 +102,7 @@ class ControlRun(Run[ControlSettings]):
 
     def _reset(self, seed: int | None = None) -> None:
         observation = self._see(self.environment.reset(seed=seed)[0])
-        self._hash.update(observation)
+        self._hash.update(observation.data)
         self.inputs = (observation, 0.0, False, False)
         self._over, self._length, self._return = False, 0, 0.0
 
@@ -110,7 +114,7 @@ class ControlRun(Run[ControlSettings]):
                 f"{self.settings.env} gave the reward {reward}, from which nothing can be learned"
             )
         self._hash.update(OUTCOME.pack(action, reward, terminated, truncated))
-        self._hash.update(observation)
+        self._hash.update(observation.data)
         self.inputs = (observation, reward, bool(terminated), bool(truncated))
         self._over = bool(terminated or truncated)
         self._length += 1
@@ -118,17 +122,12 @@ class ControlRun(Run[ControlSettings]):
 
     def _end_episode(self, step: int) -> None:
         self.episodes += 1
+        self._rows.add((self._length, self._return))
         self._returns.append(self._return)
         target, count = self.settings.target_return, self.settings.target_episodes
         watching = target is not None and self.reached_at is None and self.episodes >= count
         if watching and math.fsum(self._returns) / count >= target:  # type: ignore[operator]
             self.reached_at, self._pause_at = step, 0
-
-    def read_episodes(self) -> Iterator[dict[str, Any]]:
-        with self._rows.path.open("rb") as file:
-            for line in itertools.islice(file, 1, self.episodes + 1):
-                steps, total = line.split(b",")
-                yield {"steps": int(steps), "return": float(total)}
 
     def _apply_limits(self) -> int:
         if self.reached_at is not None:

@@ -4,7 +4,8 @@ import functools
 import sys
 from collections.abc import Sequence
 
-from experiments import cli, closing, flags, session
+from experiments import cli, closing, flags, legacy_flags, session
+from experiments.legacy import retired
 from experiments.progress import Progress, Watch
 from experiments.settings import CurriculumSettings
 
@@ -14,11 +15,23 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
+    retired.refuse(words)
     default = flags.defaults(CurriculumSettings, words)
-    settings, output, _ = flags.parse(default, flags.WatchedOutput(), words, __doc__)
+    settings, output, legacy = flags.parse(
+        default, flags.WatchedOutput(), words, __doc__, legacy_flags.LegacyFlags()
+    )
+    if legacy.task_file is not None:
+        settings = legacy_flags.with_task_file(settings, legacy.task_file, words)
+    if legacy.output is not None:
+        legacy_flags.check_output(legacy.output)
     watching = output.watch or output.watch_rate
     display = functools.partial(Watch, rate=output.watch_rate) if watching else Progress
-    return session.conduct(settings, output, closing.report_curriculum, display)
+    run = session.open_run(settings, output)
+    try:
+        return session.conduct(run, closing.report_curriculum, display)
+    finally:
+        if legacy.output is not None:
+            legacy_flags.copy_result(run.path, legacy.output)
 
 
 if __name__ == "__main__":

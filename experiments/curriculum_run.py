@@ -1,8 +1,6 @@
 """A run on the curriculum: what happens at each step, and the tally of each task."""
 
-import csv
 import dataclasses
-import io
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -16,6 +14,7 @@ from experiments.loading import raised_by_user
 from experiments.records import NO_MODEL, STEP_BYTES, Steps
 from experiments.run import Run
 from experiments.settings import CurriculumSettings
+from experiments.text import spreadsheet_cell
 
 
 @dataclass
@@ -54,21 +53,21 @@ def make_teacher(settings: CurriculumSettings) -> env.Environment:
 
 class CurriculumRun(Run[CurriculumSettings]):
     ROWS = records.INSTANCES
-    COLUMNS = records.Instance._fields
+    COLUMNS = records.INSTANCE_COLUMNS
 
     def __init__(self, settings: CurriculumSettings, folder: Folder, agent: Any = None) -> None:
         super().__init__(settings, folder)
         self.teacher = make_teacher(settings)
         self.inputs = (self.teacher.reset(), 0)
         self.agent = learners.for_curriculum(settings, self.teacher) if agent is None else agent
-        has_models = 0 < len(getattr(self.agent, "model_names", ())) <= NO_MODEL
+        has_models = (
+            hasattr(self.agent, "choice") and 0 < len(getattr(self.agent, "model_names", ())) <= NO_MODEL
+        )
         self._chooser = self.agent if has_models else SimpleNamespace(model_names=(), choice=NO_MODEL)
         self._tallies: dict[int, Tally] = {}
         self._instance_start = 0
         self.tally = self._open_tally()
         """The task of the newest steps."""
-        self._line = io.StringIO()
-        self._csv = csv.writer(self._line, lineterminator="\n")
 
     def advance(self, reply: Any) -> None:
         teacher, pending, byte = self.teacher, self._pending, self.inputs[0]
@@ -80,7 +79,7 @@ class CurriculumRun(Run[CurriculumSettings]):
             if isinstance(error, env.TaskError):
                 raise BadInput(str(error)) from None
             raise LearnerError(
-                f"the learner's reply at step {self.steps + 1:,} is illegal: {error}"
+                f"the learner's reply at step {self.steps + 1:,} is illegal: {error!s:.200}"
             ) from None
         pending.extend((byte, reply, inputs[1] & 0xFF, self._chooser.choice))
         if teacher.ended is not None:
@@ -133,19 +132,18 @@ class CurriculumRun(Run[CurriculumSettings]):
         )
 
     def summary(self) -> dict[str, Any]:
-        return {"model_names": list(self._chooser.model_names), "tasks": iter(self.tasks())}
+        return {"model_names": list(map(str, self._chooser.model_names)), "tasks": iter(self.tasks())}
 
     def adopt(self, saved: dict[str, Any]) -> None:
         self._set_agent(saved["agent"])
+        self.inputs = (self.inputs[0], saved["inputs"][1])  # The reward for its last reply is still owed.
 
     def _end_instance(self, ended: env.InstanceEnd) -> None:
         tally, start, now = self.tally, self._instance_start, self.steps
-        self._csv.writerow(
-            (ended.position, ended.task, start, now - start, int(ended.solved), ended.questions, ended.right)
+        name = spreadsheet_cell(ended.task)
+        self._rows.add(
+            (ended.position, name, start, now - start, int(ended.solved), ended.questions, ended.right)
         )
-        self._rows.add(self._line.getvalue().encode())
-        self._line.seek(0)
-        self._line.truncate()
         self._count(tally, ended)
         self._instance_start = now
         tally.instances += 1
@@ -217,5 +215,7 @@ class CurriculumRun(Run[CurriculumSettings]):
             raise BadInput(f"the saved teacher does not fit the tasks as they now are: {error!r}") from None
         self.inputs = tuple(saved["inputs"])
         self._tallies = {tally["position"]: Tally(**tally) for tally in saved["tallies"]}
+        for row in records.instance_rows(self.path, sum(tally.instances for tally in self._tallies.values())):
+            self._rows.add(row)
         self._instance_start = saved["instance_start"]
         self.tally = self._open_tally()

@@ -5,6 +5,10 @@ class BadInput(ValueError):
     """A flag, file or folder that cannot be used. Commands exit with 2."""
 
 
+class NewerFormat(BadInput):
+    """A file that a later release wrote."""
+
+
 class LearnerError(RuntimeError):
     """The learner died, stalled or sent an illegal reply. Commands exit with 1."""
 

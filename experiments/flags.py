@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,8 @@ from tyro.conf import OmitArgPrefixes, arg
 
 from experiments import cli, launch, learners
 from experiments.errors import BadInput
-from experiments.settings import ControlSettings, Settings, flag
+from experiments.legacy import remote
+from experiments.settings import ControlSettings, CurriculumSettings, Settings, flag
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def peek(words: Sequence[str], *names: str) -> str | None:
     return parser.parse_known_args(words)[0].value
 
 
-def defaults(kind: type[Settings], words: Sequence[str], agent: str | None = None) -> Settings:
+def defaults(kind: type[Settings], words: Sequence[str]) -> Settings:
     """What the flags leave unsaid: the saved settings with --resume, the saved agent with --agent-from."""
     settings = kind()
     resume, source = peek(words, "--resume"), peek(words, "--agent-from")
@@ -72,10 +74,10 @@ def defaults(kind: type[Settings], words: Sequence[str], agent: str | None = Non
             )
         kept = ("agent", "agent_settings", *(["env"] if kind is ControlSettings else []))
         settings = saved if resume else kind(**{name: getattr(saved, name) for name in kept})
-    agent = agent or peek(words, "--agent") or settings.agent
-    if agent == settings.agent:
-        return settings
-    return dataclasses.replace(settings, agent=agent, agent_settings={})
+    agent = _agent_in(words) if kind is CurriculumSettings else peek(words, "--agent")
+    if agent not in (None, settings.agent):
+        return dataclasses.replace(settings, agent=str(agent), agent_settings={})
+    return learners.without_command(settings)
 
 
 def parse(
@@ -85,19 +87,20 @@ def parse(
     agent = learners.settings_class(default.command, default.agent)
     values = learners.full_settings(default.command, default.agent, default.agent_settings)
     groups = {"run": default, "output": output} | ({} if more is None else {"more": more})
-    taken = {each.name for group in groups.values() for each in dataclasses.fields(group)} | {"help"}
-    fields: list[Any] = [(name, OmitArgPrefixes[type(group)], group) for name, group in groups.items()]  # type: ignore[misc]
+    taken = {each.name for group in groups.values() for each in dataclasses.fields(group)}
     if values:
-        # A user's learner may have a setting named like one of the run's. All are then --agent.NAME.
-        marked = agent if taken & values.keys() else OmitArgPrefixes[agent]  # type: ignore[valid-type]
-        fields.append(("agent", marked, agent(**learners.with_tuples(values))))
-    command = dataclasses.make_dataclass(
-        "Command",
-        [
-            (name, kind, dataclasses.field(default_factory=lambda value=value: value))
-            for name, kind, value in fields
-        ],
-    )
+        groups["agent"] = agent(**learners.with_tuples(values))
+    # A user's learner may have a setting named like one of the run's. All are then --agent.NAME.
+    prefixed = "agent" if values.keys() & {*taken, "help", "learner"} else None
+    fields: list[Any] = [
+        (
+            name,
+            type(group) if name == prefixed else Annotated[type(group), OmitArgPrefixes],
+            dataclasses.field(default_factory=functools.partial(groups.get, name)),
+        )
+        for name, group in groups.items()
+    ]
+    command = dataclasses.make_dataclass("Command", fields)
     names = ", ".join(learners.built_in(default.command))
     parsed: Any = cli.parse(
         command,
@@ -121,6 +124,12 @@ def agent_setting(command: str, agent: str, name: str, text: str) -> Any:
             raise BadInput(f"{name} must be true or false, not {text!r}")
         return text.lower() == "true"
     return getattr(cli.parse(kind, [flag(name), *text.split()]), name)
+
+
+def _agent_in(words: Sequence[str]) -> str | None:
+    agent = peek(words, "--agent", "-l", "--learner")
+    implied = agent is None and peek(words, *(flag(name) for name in vars(learners.RemoteSettings())))
+    return learners.REMOTE if implied or agent == remote.NAME else agent
 
 
 def _whose(settings: Settings, unknown: str) -> str:

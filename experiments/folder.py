@@ -1,7 +1,6 @@
-"""Writing a run folder: one writer at a time, whole files replaced atomically, logs appended."""
+"""Writing a run folder: one writer at a time, and whole files replaced atomically."""
 
 import contextlib
-import gzip
 import itertools
 import os
 import re
@@ -17,7 +16,6 @@ from experiments.errors import BadInput, SaveError
 RUNS = Path("runs")
 LOCK = ".lock"
 RUN_FILES = (checkpoint.NAME, records.RESULT, records.TRANSCRIPT, records.INSTANCES, records.EPISODES)
-BUFFER_BYTES = 1 << 18
 
 
 @contextlib.contextmanager
@@ -28,7 +26,7 @@ def saving(path: Path) -> Iterator[None]:
         raise SaveError(f"cannot write {path}: {error.strerror or error}") from None
 
 
-def write_atomically(path: Path, parts: Iterable[bytes]) -> None:
+def write_atomically(path: Path, parts: Iterable[bytes | bytearray]) -> None:
     """Replace the file by the joined parts. After a crash or a full disk it is whole: old or new."""
     partial = path.with_name(f".{path.name}.partial")
     with saving(path):
@@ -40,33 +38,6 @@ def write_atomically(path: Path, parts: Iterable[bytes]) -> None:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
-
-
-class Log:
-    """A file that only grows. A checkpoint notes its size, and a resumed run cuts it back to that."""
-
-    def __init__(self, path: Path, size: int = 0) -> None:
-        self.path = path
-        self.size = size
-        self._buffer = bytearray()
-
-    def add(self, data: bytes | bytearray) -> None:
-        self._buffer += data
-        if len(self._buffer) >= BUFFER_BYTES:
-            self.flush()
-
-    def flush(self, durable: bool = False) -> None:
-        data: bytes | bytearray = self._buffer
-        if data and self.path.suffix == ".gz":  # Members that follow each other read as one gzip file.
-            data = gzip.compress(data, compresslevel=1, mtime=0)
-        with saving(self.path), self.path.open("ab") as file:
-            file.truncate(self.size)
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        self.size += len(data)
-        self._buffer.clear()
 
 
 class Folder:

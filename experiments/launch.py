@@ -14,7 +14,10 @@ from experiments.folder import Folder
 from experiments.run import Run
 from experiments.settings import CurriculumSettings, Settings, flag, from_dict
 
-CHANGEABLE = ("max_steps", "patience", "skip_stuck", "target_return", "device", "checkpoint_every")
+CHANGEABLE = (
+    *("max_steps", "patience", "skip_stuck", "target_return", "target_episodes"),
+    *("device", "checkpoint_every", "explain"),
+)
 """The settings that a resumed run may change."""
 
 S = TypeVar("S", bound=Settings)
@@ -46,7 +49,7 @@ def start(settings: Settings, out: Path | str | None = None, agent: Any = None) 
     return started
 
 
-def resume(path: Path | str, agent: Any = None, **changes: Any) -> Run:
+def resume(path: Path | str, agent: Any = None, /, **changes: Any) -> Run:
     """The run in this folder, at its last checkpoint. `changes` may name the settings in `CHANGEABLE`."""
     path = Path(path)
     if not os.path.isfile(path / checkpoint.NAME):
@@ -138,20 +141,30 @@ def _settings_in(saved: dict[str, Any], path: Path | str) -> Settings:
         raise BadInput(f"{path} has settings that this release does not know: {error}") from None
 
 
-def _changed(settings: Settings, changes: dict[str, Any], steps: int) -> Settings:
+def _changed(saved: Settings, changes: dict[str, Any], steps: int) -> Settings:
+    changeable = (*CHANGEABLE, "agent_settings") if saved.agent == learners.REMOTE else CHANGEABLE
     for name, value in changes.items():
-        if not hasattr(settings, name):
-            raise BadInput(f"a run of experiments.{settings.command} has no setting {name!r}")
+        if not hasattr(saved, name):
+            raise BadInput(f"a run of experiments.{saved.command} has no setting {name!r}")
+        if name in changeable:
+            continue
         if name == "agent_settings":
-            saved = learners.full_settings(settings.command, settings.agent, settings.agent_settings)
-            _require_same(saved, value, "--resume")
-        elif name == "tasks":
-            _require_same(vars(settings), {name: task_lists.expand(value)}, "--resume")
-        elif name not in CHANGEABLE:
-            _require_same(vars(settings), {name: value}, "--resume")
-    settings = dataclasses.replace(settings, **{key: changes[key] for key in CHANGEABLE if key in changes})
+            _require_same(
+                learners.full_settings(saved.command, saved.agent, saved.agent_settings), value, "--resume"
+            )
+        else:
+            _require_same(
+                vars(saved), {name: task_lists.expand(value) if name == "tasks" else value}, "--resume"
+            )
+    settings = dataclasses.replace(
+        learners.without_command(saved), **{key: changes[key] for key in changeable if key in changes}
+    )
     if settings.max_steps is not None and settings.max_steps < steps:
         raise BadInput(f"--max-steps {settings.max_steps} is in the past: the run is at step {steps}")
+    if (command := saved.agent_settings.get("learner_cmd")) and not settings.agent_settings.get(
+        "learner_cmd"
+    ):
+        raise BadInput(f"a saved command is never run; give --learner-cmd again (it was {command!r:.200})")
     return settings
 
 
@@ -170,6 +183,8 @@ def _inherited(settings: Settings, source: Settings) -> dict[str, Any]:
             f"{settings.agent_from} holds the agent {source.agent} of experiments.{source.command}, "
             f"not {settings.agent} of experiments.{settings.command}"
         )
+    if source.agent == learners.REMOTE:
+        raise BadInput(f"{settings.agent_from} holds no saved agent: its learner was remote")
     given = {key: value for key, value in settings.agent_settings.items() if key in source.agent_settings}
     _require_same(source.agent_settings, given, "--agent-from")
     return settings.agent_settings | source.agent_settings

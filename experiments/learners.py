@@ -1,32 +1,46 @@
-"""What `--agent` takes: a built-in agent, the expert, or a user's own class."""
+"""What `--agent` takes: a built-in agent, the expert, a user's own class, or a learner of 2017."""
 
 import dataclasses
 import inspect
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
+
+from tyro.conf import arg
 
 import agents
 import env
+from agents.baselines import NoSettings
 from experiments.errors import BadInput
-from experiments.loading import load, suggestion
+from experiments.legacy import remote
+from experiments.loading import load, seed_global_generators, suggestion
 from experiments.settings import ControlSettings, CurriculumSettings, Settings
 
 EXPERT = "expert"
+REMOTE = "remote"
 PLAIN_TYPES = (bool, int, float, str)
 SUPPLIED = ("seed", "device", "observation", "actions")
 """The constructor arguments that a user's class gets from the run, if it names them."""
 
 
 @dataclasses.dataclass(frozen=True)
-class NoSettings:
-    pass
+class RemoteSettings:
+    """A learner in another process, behind a ZeroMQ socket."""
+
+    learner_cmd: Annotated[str | None, arg(metavar="COMMAND")] = None
+    """Launch the learner with this command, and the port as its last argument."""
+    learner_port: int = remote.PORT
+    """The port on which the teacher listens."""
+    learner_address: str = remote.ADDRESS
+    """The address on which it listens."""
+    learner_timeout: float = remote.TIMEOUT
+    """Seconds to wait for a reply."""
 
 
 def built_in(command: str) -> dict[str, type]:
     """The settings class of each agent that this command knows by name."""
     if command == "control":
         return dict(agents.CONTROL_SETTINGS)
-    return {**agents.SETTINGS, EXPERT: NoSettings}
+    return {**agents.SETTINGS, EXPERT: NoSettings, REMOTE: RemoteSettings}
 
 
 def settings_class(command: str, name: str) -> type:
@@ -34,6 +48,11 @@ def settings_class(command: str, name: str) -> type:
     known = built_in(command)
     if name in known:
         return known[name]
+    if command == "curriculum" and _is_dotted(name):
+        from experiments.legacy.learner_class import find_class
+
+        find_class(name)
+        return NoSettings
     if ":" not in name:
         hint = suggestion(name, list(known)) or ";"
         raise BadInput(f"unknown agent {name!r}{hint} choose from {', '.join(known)}, or write module:Name")
@@ -74,6 +93,12 @@ def for_curriculum(settings: CurriculumSettings, teacher: env.Environment) -> An
     _require_device(settings)
     if settings.agent == EXPERT:
         return env.Expert(teacher)
+    if settings.agent == REMOTE:
+        return remote.RemoteLearner(*dataclasses.astuple(RemoteSettings(**settings.agent_settings)))
+    if _is_dotted(settings.agent):
+        from experiments.legacy.learner_class import ClassLearner
+
+        return ClassLearner(settings.agent, settings.seed)
     return _construct(settings)
 
 
@@ -84,11 +109,23 @@ def for_control(settings: ControlSettings, observation: agents.Observation, acti
     return _construct(settings, observation=observation, actions=actions)
 
 
+def without_command(saved: Settings) -> Settings:
+    """Saved settings as they may be used again. A file holds data only, so a command in it is never run."""
+    if saved.agent != REMOTE:
+        return saved
+    return dataclasses.replace(saved, agent_settings=saved.agent_settings | {"learner_cmd": None})
+
+
 def does_not_repeat(settings: Settings) -> BadInput:
     return BadInput(
         f"cannot resume: {settings.agent} has no get_state and set_state, "
         "and given the recorded steps again it replies otherwise"
     )
+
+
+def _is_dotted(name: str) -> bool:
+    """Whether it names a 2017 learner class."""
+    return "." in name and ":" not in name
 
 
 def _make(make: Any, settings: Settings, *spaces: Any) -> Any:
@@ -112,7 +149,8 @@ def _user_class(name: str) -> type:
     if not isinstance(found, type):
         raise BadInput(f"{name} is a {type(found).__name__}, not a class; name the learner's class")
     if not hasattr(found, "step"):
-        raise BadInput(f"{name} is not a learner: it has no method step")
+        advice = f"; write a 2017 learner as -l {name.replace(':', '.')}" if hasattr(found, "next") else ""
+        raise BadInput(f"{name} is not a learner: it has no method step{advice}")
     if hasattr(found, "get_state") != hasattr(found, "set_state"):
         raise BadInput(f"{name} needs both get_state and set_state, or neither")
     return found
@@ -129,6 +167,7 @@ def _construct(settings: Settings, **supplied: Any) -> Any:
                 f"{settings.agent} needs a default for its argument {each.name!r}: "
                 f"a run supplies only {', '.join(supplied)}"
             )
+    seed_global_generators(settings.seed)
     return kind(**arguments)
 
 

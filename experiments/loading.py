@@ -3,6 +3,7 @@
 import difflib
 import importlib
 import os
+import random
 import sys
 import traceback
 from typing import Any
@@ -48,6 +49,14 @@ def load(reference: str) -> Any:
             f"cannot load {reference!r}: {module_name} has no {name!r}{suggestion(name, dir(module))}"
         )
     return getattr(module, name)
+
+
+def seed_global_generators(seed: int) -> None:
+    """Nothing of ours draws from them, but a user's learner may, and its runs should repeat too."""
+    import numpy as np
+
+    random.seed(seed)
+    np.random.seed(seed)
 
 
 def suggestion(name: str, known: list[str]) -> str:

@@ -6,8 +6,9 @@ import time
 from typing import TYPE_CHECKING, Any
 
 import env
-from experiments.cli import discard_output, visible
+from experiments.cli import discard_output
 from experiments.records import STEP_BYTES, Steps
+from experiments.text import visible
 
 if TYPE_CHECKING:
     from rich.live import Live

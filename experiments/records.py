@@ -40,6 +40,20 @@ class Instance(NamedTuple):
     right: int
 
 
+INSTANCE_COLUMNS: dict[str, type] = Instance.__annotations__
+EPISODE_COLUMNS: dict[str, type] = {"steps": int, "return": float}
+
+_TASK = {"name": str, "passed": bool, "skipped": bool, "accuracy": int | float} | dict.fromkeys(
+    ("position", "steps", "instances", "solved", "questions", "right"), int
+)
+_RUN = {"steps": int, "stopped": str | None, "transcript_sha256": str}
+SHAPES = {
+    "curriculum": _RUN | {"model_names": [str], "tasks": [_TASK]},
+    "control": _RUN | {"episodes": [{"steps": int, "return": int | float}]},
+}
+"""What a reader of result.json may rely on."""
+
+
 class Steps(NamedTuple):
     """Consecutive steps on the curriculum, a byte of each field for each step."""
 
@@ -71,17 +85,15 @@ class Record:
         return self.result["stopped"] in FINISHED
 
     def instances(self) -> Iterator[Instance]:
-        path = self.path / INSTANCES
-        count = sum(task["instances"] for task in self.result["tasks"])
-        try:
-            with path.open(encoding="utf-8-sig", newline="") as file:
-                for position, task, *numbers in itertools.islice(csv.reader(file), 1, count + 1):
-                    yield Instance(int(position), task, *map(int, numbers))
-                    count -= 1
-        except (OSError, ValueError, TypeError, csv.Error) as error:
-            raise _unreadable(path, error) from None
-        if count:
-            raise BadInput(f"{path} is damaged: its last {count:,} rows are missing")
+        names = {task["position"]: task["name"] for task in self.result["tasks"]}
+        end = 0
+        for row in instance_rows(self.path, sum(task["instances"] for task in self.result["tasks"])):
+            if row.position not in names or not end <= row.start <= self.result["steps"] - row.steps:
+                raise BadInput(
+                    f"{self.path / INSTANCES} is damaged: a row is out of order, or of another run"
+                )
+            end = row.start + row.steps
+            yield row._replace(task=names[row.position])
 
     def blocks(self) -> Iterator[Steps]:
         """The whole transcript, a part at a time."""
@@ -97,19 +109,42 @@ def read(folder: Path | str) -> Record:
     path = Path(folder) / RESULT
     try:
         result = json.loads(path.read_bytes())
-        require_version(path, result["format_version"], FORMAT_VERSION)
-        settings = from_dict(result["settings"])
-        rows = "tasks" if settings.command == "curriculum" else "episodes"
-        missing = {"steps", "stopped", rows} - result.keys()
-        if missing:
-            raise KeyError(*missing)
+        version = result["format_version"]
     except FileNotFoundError:
         raise BadInput(f"{folder} holds no run: it has no {RESULT}") from None
-    except BadInput:
-        raise
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise _unreadable(path, error) from None
+    require_version(path, version, FORMAT_VERSION)
+    try:
+        settings = from_dict(result["settings"])
+        _require_shape(RESULT, result, SHAPES[settings.command])
+    except (ValueError, KeyError, TypeError) as error:
+        raise _unreadable(path, error) from None
     return Record(Path(folder), result, settings)
+
+
+def instance_rows(folder: Path, count: int) -> Iterator[Instance]:
+    return map(Instance._make, rows(folder / INSTANCES, INSTANCE_COLUMNS, count))
+
+
+def rows(path: Path, columns: dict[str, type], count: int) -> Iterator[list[Any]]:
+    """The first rows of a CSV log. Later ones were written after the result or the checkpoint."""
+    if not count:
+        return
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            lines = filter(any, csv.reader(file))
+            if [name.strip().lower() for name in next(lines, [])] != list(columns):
+                raise ValueError(f"its first line is not {','.join(columns)}")
+            for cells in itertools.islice(lines, count):
+                if len(cells) != len(columns):
+                    raise ValueError(f"a row has {len(cells)} cells, not {len(columns)}")
+                yield [kind(cell) for kind, cell in zip(columns.values(), cells, strict=True)]
+                count -= 1
+    except (OSError, ValueError, csv.Error) as error:
+        raise _unreadable(path, error) from None
+    if count:
+        raise BadInput(f"{path} is damaged: its last {count:,} rows are missing")
 
 
 def transcript_blocks(folder: Path, stop: int, start: int = 0) -> Iterator[bytes]:
@@ -129,6 +164,17 @@ def transcript_blocks(folder: Path, stop: int, start: int = 0) -> Iterator[bytes
                 yield block
     except (OSError, EOFError, zlib.error) as error:
         raise _unreadable(path, error) from None
+
+
+def _require_shape(name: str, value: Any, shape: Any) -> None:
+    if not isinstance(value, type(shape) if isinstance(shape, dict | list) else shape):
+        raise TypeError(f"{name} holds {value!r:.40}")
+    if isinstance(shape, dict):
+        for key, part in shape.items():
+            _require_shape(key, value[key], part)
+    elif isinstance(shape, list):
+        for item in value:
+            _require_shape(name, item, shape[0])
 
 
 def _unreadable(path: Path, error: Exception) -> BadInput:

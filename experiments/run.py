@@ -1,6 +1,7 @@
 """The one run loop, with what every run records: its transcript, its checkpoint and its result."""
 
 import abc
+import contextlib
 import hashlib
 import json
 import platform
@@ -12,8 +13,9 @@ from typing import Any, Generic, Self, TypeVar
 
 import agents.devices
 from experiments import checkpoint, records, signals
-from experiments.errors import BadInput, LearnerError
-from experiments.folder import Folder, Log, write_atomically
+from experiments.errors import BadInput, LearnerError, NewerFormat
+from experiments.folder import Folder, write_atomically
+from experiments.logs import Log, Rows
 from experiments.records import STEP_BYTES
 from experiments.settings import Settings, to_dict
 
@@ -40,7 +42,7 @@ class Run(abc.ABC, Generic[S]):
 
     ROWS: str
     """The name of the CSV log."""
-    COLUMNS: tuple[str, ...]
+    COLUMNS: dict[str, type]
 
     agent: Any
     inputs: tuple[Any, ...]
@@ -55,8 +57,9 @@ class Run(abc.ABC, Generic[S]):
         self.listener: Callable[[bytearray], None] | None = None
         """Called with the newest part of the transcript, many times a second and when a task ends."""
         self._folder = folder
+        self._closed = False
         self._transcript = Log(self.path / records.TRANSCRIPT)
-        self._rows = Log(self.path / self.ROWS)
+        self._rows = Rows(self.path / self.ROWS, self.COLUMNS)
         self._hash = hashlib.sha256()
         self._recorded = 0
         self._pending = bytearray()
@@ -96,7 +99,7 @@ class Run(abc.ABC, Generic[S]):
 
     @abc.abstractmethod
     def _restore(self, saved: dict[str, Any], replay_agent: bool) -> None:
-        """Come back to a checkpoint's step, and bring `_hash` there by way of the transcript."""
+        """Come back to a checkpoint's step, and bring `_hash` and `_rows` there by way of the logs."""
 
     @abc.abstractmethod
     def adopt(self, saved: dict[str, Any]) -> None:
@@ -116,22 +119,27 @@ class Run(abc.ABC, Generic[S]):
         self.stopped = self.stopped or "interrupted"
 
     def begin(self) -> None:
-        """Write the first files, so that a run killed at any later moment can go on."""
-        self._rows.add(",".join(self.COLUMNS).encode() + b"\n")
+        """Write the first files. The checkpoint leads, so that a run killed at any moment can go on."""
         self._plan()
-        self.save()
+        self._write_checkpoint()
+        self._flush()
+        self._write_result()
 
     def restore(self, saved: dict[str, Any]) -> None:
         """Go on from a checkpoint. The folder is written only once everything has been checked."""
-        for log in (self._transcript, self._rows):
-            log.size = saved["sizes"][log.path.name]
-            if log.size and (not log.path.is_file() or log.path.stat().st_size < log.size):
-                raise BadInput(f"{log.path} is damaged: it is missing, or shorter than the checkpoint says")
+        try:
+            records.read(self.path)
+        except NewerFormat:
+            raise
+        except BadInput:
+            pass  # The checkpoint and the logs hold all that it said.
         self._restore(saved, replay_agent=saved["agent"] is None)
         if self._hash.hexdigest() != saved["transcript_sha256"]:
             raise BadInput(f"{self._transcript.path} is damaged: it is not the checkpoint's transcript")
         if saved["agent"] is not None:
             self._set_agent(saved["agent"])
+        self._transcript.reopen(*saved["logs"][records.TRANSCRIPT])
+        self._rows.reopen(*saved["logs"][self.ROWS])
         self._recorded = self.saved_at = saved["steps"]
         self._plan()
         self._write_result()
@@ -140,40 +148,30 @@ class Run(abc.ABC, Generic[S]):
         """Write a checkpoint and the result so far. Call it between steps only."""
         began = time.monotonic()
         self._flush()
-        # At step 0 the settings make the agent, and its arrays need not be fetched.
-        with_agent = hasattr(self.agent, "get_state") and (self.steps or self.settings.agent_from)
-        data = {
-            "settings": to_dict(self.settings),
-            "steps": self.steps,
-            "transcript_sha256": self._hash.hexdigest(),
-            "sizes": {log.path.name: log.size for log in (self._transcript, self._rows)},
-            "agent": {"state": self.agent.get_state()} if with_agent else None,
-            **self._get_state(),
-        }
-        write_atomically(self.path / checkpoint.NAME, checkpoint.encode(data))
-        self.saved_at = self.steps
+        self._write_checkpoint()
         self._write_result()
         now = time.monotonic()
         self._save_due = now + max(CHECKPOINT_SECONDS, (now - began) / CHECKPOINT_SHARE)
 
     def close(self, error: BaseException | None = None) -> None:
-        """Save, and let go of the folder and the agent.
+        """Save, and let go of the folder and the agent. A second call does nothing.
 
         After an error the agent may be halfway through a step, so the results get no new checkpoint.
         """
-        try:
-            if error is None:
-                self.interrupt()
-                try:
-                    self.save()
-                except BaseException as failure:
-                    self._keep_results(failure)
-                    raise
-            else:
-                self._keep_results(error)
-        finally:
-            self.release()
-            self._folder.release()
+        if self._closed:
+            return
+        self._closed = True
+        with contextlib.ExitStack() as finally_:
+            finally_.callback(self._folder.release)
+            finally_.callback(self.release)
+            if error is not None:
+                return self._keep_results(error)
+            self.interrupt()
+            try:
+                self.save()
+            except BaseException as failure:
+                self._keep_results(failure)
+                raise
 
     def release(self) -> None:
         """Close what the run has opened, but for its folder."""
@@ -208,6 +206,8 @@ class Run(abc.ABC, Generic[S]):
         self._stride = min(LONGEST_STRIDE, 1 + int(count * PAUSE_SECONDS / (now - self._paused + 1e-6)))
         self._paused = now
         self._plan()
+        self._transcript.spill()
+        self._rows.spill()
         every = self.settings.checkpoint_every
         if self.stopped is None and (self.steps % every == 0 if every else now >= self._save_due):
             self.save()
@@ -226,7 +226,7 @@ class Run(abc.ABC, Generic[S]):
         block, count = self._pending, len(self._pending) // STEP_BYTES
         self._recorded, self._pending = self._recorded + count, bytearray()
         self._hash_steps(block)
-        self._transcript.add(block)
+        self._transcript.buffer += block
         if self.listener is not None:
             self.listener(block)
         return count
@@ -234,8 +234,22 @@ class Run(abc.ABC, Generic[S]):
     def _flush(self) -> None:
         if self._pending:
             self._pause_at -= self._record() * STEP_BYTES
-        self._transcript.flush(durable=True)
-        self._rows.flush(durable=True)
+        self._transcript.flush()
+        self._rows.flush()
+
+    def _write_checkpoint(self) -> None:
+        # At step 0 the settings make the agent, and its arrays need not be fetched.
+        with_agent = hasattr(self.agent, "get_state") and (self.steps or self.settings.agent_from)
+        data = {
+            "settings": to_dict(self.settings),
+            "steps": self.steps,
+            "transcript_sha256": self._hash.hexdigest(),
+            "logs": {log.path.name: [log.size, log.checksum] for log in (self._transcript, self._rows)},
+            "agent": {"state": self.agent.get_state()} if with_agent else None,
+            **self._get_state(),
+        }
+        write_atomically(self.path / checkpoint.NAME, checkpoint.encode(data))
+        self.saved_at = self.steps
 
     def _write_result(self, error: str | None = None) -> None:
         device = self.settings.device

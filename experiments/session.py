@@ -5,30 +5,29 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from experiments import launch
-from experiments.cli import visible
+from experiments import launch, learners
 from experiments.flags import Output
 from experiments.progress import Progress
 from experiments.run import Run
 from experiments.settings import Settings
+from experiments.text import visible
 
 
-def conduct(
-    settings: Settings,
-    output: Output,
-    report: Callable[[Any], None],
-    display: Callable[[Any], Progress] = Progress,
-) -> int:
-    """Make the run and return the exit code. `report` prints the results, however the run ends."""
+def open_run(settings: Settings, output: Output) -> Run:
     if output.resume is None:
-        run = launch.start(settings, output.out)
-    else:
-        run = launch.resume(output.resume, **vars(settings))
-    first, began = run.steps, time.monotonic()
-    verb = "Starting" if output.resume is None else f"Resuming at step {first:,}:"
+        return launch.start(settings, output.out)
+    return launch.resume(output.resume, **vars(settings))
+
+
+def conduct(run: Run, report: Callable[[Any], None], display: Callable[[Any], Progress] = Progress) -> int:
+    """Make the run and return the exit code. `report` prints the results, however the run ends."""
+    settings, first, began = run.settings, run.steps, time.monotonic()
+    verb = f"Resuming at step {first:,}:" if first else "Starting"
     try:
-        with display(run):
+        with run, display(run):
             print(visible(f"{verb} {settings.agent}, seed {settings.seed}, in {run.path}"), flush=True)
+            if settings.agent == learners.REMOTE and not first:
+                print(visible(f"Waiting for a learner at {run.agent.endpoint}"), flush=True)
             run.finish()
     finally:
         steps, seconds = run.steps - first, time.monotonic() - began
@@ -43,6 +42,8 @@ def conduct(
 
 def _how_to_go_on(run: Run) -> str | None:
     command = f"python -m experiments.{run.settings.command} --resume {shlex.quote(str(run.path))}"
+    if run.settings.agent == learners.REMOTE and (launched := run.settings.agent_settings["learner_cmd"]):
+        command += f" --learner-cmd {shlex.quote(launched)}"
     if run.stopped == "max-steps":
         return f"To go on: {command} --max-steps {max(2 * run.steps, 1000)}"
     if run.stopped == "patience":

@@ -92,7 +92,7 @@ class ControlOptions(RunOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_count("--target-episodes", self.target_episodes, 1, 1_000_000)
+        require_count("--target-episodes", self.target_episodes, 1, 10_000)
         if self.target_return is not None and not math.isfinite(self.target_return):
             raise BadInput(f"--target-return must be a finite number, not {self.target_return!r}")
 
@@ -103,8 +103,9 @@ class CurriculumSettings(CurriculumOptions):
 
     command: ClassVar[str] = "curriculum"
 
-    agent: Annotated[str, arg(metavar="NAME")] = "controller"
-    """A built-in agent (listed above), or your own as module:Name."""
+    agent: Annotated[str, arg(metavar="NAME", aliases=("-l", "--learner"))] = "controller"
+    """A built-in agent (listed above), your own as module:Name, or a 2017 learner as module.Class.
+    --learner-cmd, --learner-port, --learner-address and --learner-timeout choose and set `remote`."""
     seed: Annotated[int, arg(metavar="N")] = 0
     """Fixes every draw of the teacher and of the agent."""
     agent_settings: Suppress[dict[str, Any]] = field(default_factory=dict)
