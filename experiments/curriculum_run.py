@@ -23,7 +23,9 @@ class Tally:
 
     position: int
     name: str
-    passed: bool = False
+    passed_at: int | None = None
+    """The run's step when the task was first passed."""
+    steps_to_pass: int | None = None
     skipped: bool = False
     steps: int = 0
     instances: int = 0
@@ -33,6 +35,10 @@ class Tally:
     patience_from: int = 0
     """Some schedulers come back to a passed task. Each instance solved there renews the patience."""
     explanation: list[str] | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.passed_at is not None
 
 
 def make_teacher(settings: CurriculumSettings) -> env.Environment:
@@ -118,6 +124,8 @@ class CurriculumRun(Run[CurriculumSettings]):
             "skipped": tally.skipped,
             "at_chance": tally.passed and at_chance(tally.name, tally.right, tally.questions),
             "position": tally.position,
+            "passed_at": tally.passed_at,
+            "steps_to_pass": tally.steps_to_pass,
         } | ({} if tally.explanation is None else {"explanation": tally.explanation})
 
     @property
@@ -149,7 +157,8 @@ class CurriculumRun(Run[CurriculumSettings]):
         tally.instances += 1
         tally.solved += ended.solved
         if ended.passed:
-            tally.passed = True
+            if not tally.passed:
+                tally.passed_at, tally.steps_to_pass = now, tally.steps
             self._explain(tally)
         if tally.passed and ended.solved:
             tally.patience_from = tally.steps

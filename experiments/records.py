@@ -43,9 +43,13 @@ class Instance(NamedTuple):
 INSTANCE_COLUMNS: dict[str, type] = Instance.__annotations__
 EPISODE_COLUMNS: dict[str, type] = {"steps": int, "return": float}
 
-_TASK = {"name": str, "passed": bool, "skipped": bool, "accuracy": int | float} | dict.fromkeys(
-    ("position", "steps", "instances", "solved", "questions", "right"), int
-)
+_TASK = {
+    "name": str,
+    "accuracy": int | float,
+    **dict.fromkeys(("passed", "skipped", "at_chance"), bool),
+    **dict.fromkeys(("position", "steps", "instances", "solved", "questions", "right"), int),
+    **dict.fromkeys(("passed_at", "steps_to_pass"), int | None),
+}
 _RUN = {"steps": int, "stopped": str | None, "transcript_sha256": str}
 SHAPES = {
     "curriculum": _RUN | {"model_names": [str], "tasks": [_TASK]},

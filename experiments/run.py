@@ -56,6 +56,8 @@ class Run(abc.ABC, Generic[S]):
         """The step of the checkpoint on disk."""
         self.listener: Callable[[bytearray], None] | None = None
         """Called with the newest part of the transcript, many times a second and when a task ends."""
+        self.lanes = 1
+        """How many runs take turns in this process, and so share its time for checkpoints."""
         self._folder = folder
         self._closed = False
         self._transcript = Log(self.path / records.TRANSCRIPT)
@@ -151,7 +153,7 @@ class Run(abc.ABC, Generic[S]):
         self._write_checkpoint()
         self._write_result()
         now = time.monotonic()
-        self._save_due = now + max(CHECKPOINT_SECONDS, (now - began) / CHECKPOINT_SHARE)
+        self._save_due = now + max(CHECKPOINT_SECONDS, (now - began) * self.lanes / CHECKPOINT_SHARE)
 
     def close(self, error: BaseException | None = None) -> None:
         """Save, and let go of the folder and the agent. A second call does nothing.
