@@ -4,10 +4,11 @@ from env import registration
 from env.catalog import TASKS, TRANSFER_HELD_OUT, TRANSFER_TUNING, find_task, task_names
 from env.dialogue import format_dialogue, printable
 from env.draws import Draws
-from env.environment import Environment, InstanceEnd
+from env.environment import SPACE, Environment, InstanceEnd
 from env.expert import Expert
-from env.questions import SPACE, Question, Task, TaskError, task
+from env.questions import Question, Task, task
 from env.schedulers import SCHEDULERS
+from env.vetting import TaskError
 from env.vocabulary import WORDS
 
 __all__ = [

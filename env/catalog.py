@@ -19,6 +19,10 @@ def task_names() -> tuple[str, ...]:
     return tuple(_BY_NAME)
 
 
+def is_built_in(task: Task) -> bool:
+    return _BY_NAME.get(task.name) is task
+
+
 def find_task(task: str | Task) -> Task:
     """The built-in task of that name. A `Task` stands for itself."""
     if isinstance(task, Task):

@@ -3,6 +3,7 @@
 import hashlib
 import random
 from collections.abc import Iterator, Sequence
+from math import floor
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -16,7 +17,7 @@ class Draws(random.Random):
 
     def __init__(self, *labels: object) -> None:
         self._labels = labels
-        self._key = int.from_bytes(hashlib.sha256(repr(labels).encode()).digest()[:12])
+        self._key = int.from_bytes(hashlib.sha256(ascii(labels).encode()).digest()[:12])
         self.start(0)
 
     def start(self, instance: int) -> "Draws":
@@ -30,12 +31,14 @@ class Draws(random.Random):
         return Draws(*self._labels, "shared by", instances).start(self.instance // instances)
 
     def choice(self, seq: Sequence[T]) -> T:  # type: ignore[override]
-        return seq[int(self.random() * len(seq))]
+        return seq[floor(self.random() * len(seq))]
 
     def distinct(self, items: Sequence[T], count: int) -> list[T]:
         """That many of the items, in random order."""
         pool, uniform = list(items), self.random
-        return [pool.pop(int(uniform() * left)) for left in range(len(pool), len(pool) - count, -1)]
+        if not 0 <= count <= len(pool):
+            raise ValueError(f"cannot draw {count} distinct items from {len(pool)}")
+        return [pool.pop(floor(uniform() * left)) for left in range(len(pool), len(pool) - count, -1)]
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         return self.distinct(items, len(items))
@@ -43,13 +46,13 @@ class Draws(random.Random):
     def string(self, alphabet: str, length: int) -> str:
         """Symbols drawn independently."""
         uniform, size = self.random, len(alphabet)
-        return "".join([alphabet[int(uniform() * size)] for _ in range(length)])
+        return "".join([alphabet[floor(uniform() * size)] for _ in range(length)])
 
     def independently(self, items: Sequence[T]) -> Iterator[T]:
         """The items without end, each equally likely each time."""
         uniform, size = self.random, len(items)
         while True:
-            yield items[int(uniform() * size)]
+            yield items[floor(uniform() * size)]
 
     def in_blocks(self, items: Sequence[T]) -> Iterator[T]:
         """n items without end, in shuffled blocks of n² that hold each item n times."""
@@ -59,4 +62,4 @@ class Draws(random.Random):
         while True:
             block = list(items) * len(items)
             for left in range(len(block), 0, -1):
-                yield block.pop(int(uniform() * left))
+                yield block.pop(floor(uniform() * left))

@@ -1,18 +1,21 @@
 """The teacher: a stream of bytes and rewards over a list of tasks."""
 
+import functools
 import operator
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple, SupportsIndex
 
-from env.catalog import TASKS, find_task
+from env.catalog import TASKS, find_task, is_built_in
 from env.draws import Draws
-from env.instances import END, Instance
+from env.instances import Instance
 from env.micro import MicroInstance, SearchInstance
 from env.mini import MiniInstance
-from env.questions import SPACE, Task
+from env.questions import Task
 from env.schedulers import SCHEDULERS, Schedule
+from env.vetting import vetted_questions
 
+SPACE = 32
 PRINTABLE = bytes(range(33, 127))
 
 
@@ -63,16 +66,17 @@ class Environment:
         self.scramble = bool(scramble)
 
         shuffled = bytes(Draws(self.seed, "scramble").shuffled(PRINTABLE)) if scramble else PRINTABLE
-        self.cipher = bytes.maketrans(PRINTABLE, shuffled)
-        """For each plain byte, the byte that stands for it in the stream."""
-        self._plain = bytes.maketrans(shuffled, PRINTABLE)
-        self._unrewarded = [(byte, 0) for byte in self.cipher]
+        self._symbols = tuple(bytes.maketrans(shuffled, PRINTABLE).decode("latin-1"))
+        self.cipher = {symbol: byte for byte, symbol in enumerate(self._symbols)}
+        """For each of the tasks' symbols, the byte that stands for it in the stream."""
+        self._unrewarded = {symbol: (byte, 0) for symbol, byte in self.cipher.items()}
 
-        self._draws = []
+        self._repeats = []
         earlier: Counter[str] = Counter()
         for task in self.tasks:
-            self._draws.append(Draws(self.seed, task.name, earlier[task.name]))
+            self._repeats.append(earlier[task.name])
             earlier[task.name] += 1
+        self.position = -1
         self.reset()
 
     def reset(self) -> int:
@@ -83,19 +87,19 @@ class Environment:
 
     def step(self, reply: SupportsIndex) -> tuple[int, int]:
         """Take the reply to the last byte. Returns the next byte and the reply's reward."""
-        instance = self.instance
         if reply is SPACE:  # Most steps: the learner listens. Other spaces get the same result below.
-            for byte in instance.speech:
+            for symbol in self.instance.speech:
                 self.ended = None
-                return self._unrewarded[byte]
-        if type(reply) is not int or not 0 <= reply <= 255:
+                return self._unrewarded[symbol]
+        if type(reply) is not int or reply < 0 or reply > 255:
             reply = _byte(reply)
         if self.done:
             raise RuntimeError("the last task is over: call reset() to start again")
-        byte, reward = instance.hear(self._plain[reply])
-        if byte != END:
+        instance = self.instance
+        symbol, reward = instance.hear(self._symbols[reply])
+        if symbol:
             self.ended = None
-            return self.cipher[byte], reward
+            return self.cipher[symbol], reward
         solved = bool(instance.solved)
         passed = self._schedule.record(solved)
         self.ended = InstanceEnd(self.task, self.position, solved, passed, instance.questions, instance.right)
@@ -146,7 +150,8 @@ class Environment:
     def _settings(self) -> dict[str, Any]:
         return {
             "tasks": [task.name for task in self.tasks],
-            "seed": str(self.seed),  # It may be wider than 64 bits.
+            "seed": str(self.seed),  # These two may be wider than 64 bits.
+            "success_threshold": str(self.success_threshold),
             "scramble": self.scramble,
             "scheduler": self.scheduler,
         }
@@ -154,15 +159,19 @@ class Environment:
     def _open(self) -> int:
         """Start the instance that the schedule calls for, and return its first byte."""
         schedule = self._schedule
-        self.position = position = schedule.position
+        position = schedule.position
+        task = self.tasks[position]
+        if position != self.position:
+            self.position, self.task = position, task.name
+            self._draws = Draws(self.seed, task.name, self._repeats[position])
+            self._ask = task.ask if is_built_in(task) else functools.partial(vetted_questions, task)
+            self._rules = MiniInstance if task.mini else SearchInstance if task.candidates else MicroInstance
         self.in_a_row = schedule.successes[position]
         self.done = schedule.done
-        task = self.tasks[position]
-        self.task = task.name
-        rules = MiniInstance if task.mini else SearchInstance if task.candidates else MicroInstance
-        self.instance: Instance = rules(task, self._draws[position].start(schedule.instances[position]))
+        supply = self._ask(self._draws.start(schedule.instances[position]))
+        self.instance: Instance = self._rules(task, supply)
         if self.done:
-            self.instance.speech = iter(b"")
+            self.instance.speech = iter("")
             return SPACE
         return self.cipher[next(self.instance.speech)]
 

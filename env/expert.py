@@ -3,10 +3,9 @@
 from operator import length_hint
 from typing import Any
 
-from env.environment import Environment
+from env.environment import SPACE, Environment
 from env.instances import Instance
 from env.micro import MicroInstance
-from env.questions import SPACE
 
 
 class Expert:
@@ -24,7 +23,7 @@ class Expert:
         instance = self._environment.instance
         if length_hint(instance.speech) or instance.solved is not None:
             return SPACE
-        return self._environment.cipher[_next_answer_byte(instance)]
+        return self._environment.cipher[_next_symbol(instance)]
 
     def get_state(self) -> dict[str, Any]:
         return {}
@@ -33,11 +32,11 @@ class Expert:
         """There is nothing to restore."""
 
 
-def _next_answer_byte(instance: Instance) -> int:
+def _next_symbol(instance: Instance) -> str:
     question, said = instance.question, len(instance.given)
-    give_up = SPACE if question.stop < 0 else question.stop
+    give_up = question.stop or " "
     if isinstance(instance, MicroInstance) and not instance.deadline:
         fact, candidates = question.fact, instance.task.candidates
         if fact is not None and fact not in instance.known:
-            return ord(candidates[instance.misses.get(fact, 0) % len(candidates)]) if candidates else give_up
+            return candidates[instance.misses.get(fact, 0) % len(candidates)] if candidates else give_up
     return question.answer[said] if said < len(question.answer) else give_up

@@ -1,8 +1,9 @@
 """The rules of the micro-tasks: turn-taking, streaks, deadlines, cut-offs and the time-out."""
 
-from env.draws import Draws
+from collections.abc import Iterator
+
 from env.instances import END, Instance
-from env.questions import SPACE, Question, Task
+from env.questions import Question, Task
 
 STREAK = 10
 ALLOWANCE = 50
@@ -14,8 +15,8 @@ class MicroInstance(Instance):
 
     SAVED = (*Instance.SAVED, "streak", "deadline", "cutoff", "known", "misses")
 
-    def __init__(self, task: Task, draws: Draws) -> None:
-        super().__init__(task, draws)
+    def __init__(self, task: Task, supply: Iterator[Question]) -> None:
+        Instance.__init__(self, task, supply)
         self.streak = 0
         self.deadline = self.cutoff = 0
         """Question numbers, both 0 until the learner is informed."""
@@ -24,49 +25,47 @@ class MicroInstance(Instance):
         self.misses: dict[str, int] = {}
         """Wrong answers by hidden fact, where the facts have to be searched for."""
 
-    def hear(self, reply: int) -> tuple[int, int]:
-        for byte in self.speech:
-            if reply == SPACE:
-                return byte, 0
+    def hear(self, reply: str) -> tuple[str, int]:
+        for symbol in self.speech:
+            if reply == " ":
+                return symbol, 0
             self.streak = 0
-            return byte, -1
+            return symbol, -1
         if self.solved is not None:
             return END, 0
-
-        question, given = self.question, self.given
-        waited = len(given)
-        if self.sent + waited >= TIME_OUT:
+        if self.sent >= TIME_OUT:
             self.questions += 1
             self.solved = False
             return END, 0
-        given.append(reply)
-        if reply != question.stop and waited + 1 != question.length:
-            return SPACE, 0
 
-        right = given == question.answer or (
-            question.accepts is not None and question.accepts(given.decode("latin-1"))
-        )
-        given.clear()
-        self.questions += 1
-        if right:
+        question, given = self.question, self.given + reply
+        stop = question.stop
+        if reply != stop if stop else len(given) < len(question.answer):
+            self.given = given
+            self.sent += 1
+            return " ", 0
+
+        self.given = ""
+        self.questions = number = self.questions + 1
+        if given == question.answer or (question.accepts and question.accepts(given)):
             self.right += 1
             self.streak += 1
             speech, reward = question.praise, 1
         else:
             self.streak = 0
-            speech, reward = question.correction, -1
+            speech, reward = question.feedback_if_wrong(), -1
 
-        if not self.deadline and self._informs(question, right):
-            self.deadline = self.questions + ALLOWANCE
+        if not self.deadline and self._informs(question, reward > 0):
+            self.deadline = number + ALLOWANCE
             self.cutoff = self.task.cutoff_factor * (self.deadline + 1) + 1
         if self.streak == STREAK:
-            self.solved = not self.deadline or self.questions <= self.deadline
-        elif self.questions == self.cutoff:
+            self.solved = not self.deadline or number <= self.deadline
+        elif number == self.cutoff:
             self.solved = False
         else:
-            self.question = question = self._draw()
+            self.question = question = next(self._supply)
             speech += question.text
-        self.sent += waited + len(speech)
+        self.sent += len(speech)
         self.speech = rest = iter(speech)
         return next(rest, END), reward
 
@@ -81,12 +80,13 @@ class SearchInstance(MicroInstance):
     """No feedback shows the hidden facts: a right answer finds one, and enough wrong ones leave no doubt."""
 
     def _informs(self, question: Question, right: bool) -> bool:
-        candidates, fact = len(self.task.candidates), question.fact
+        fact = question.fact
         if fact is not None:
             if not right:
                 self.misses[fact] = self.misses.get(fact, 0) + 1
-            if right or (question.facts > 1 and self.misses[fact] == candidates - 1):
+            if right or (question.facts > 1 and self.misses[fact] == len(self.task.candidates) - 1):
                 self.known[fact] = True
+        if len(self.known) >= question.facts:
+            return True
         # A lone fact counts as found once there was time to try every candidate, on any question.
-        wrong_before = self.questions - self.right - (not right)
-        return len(self.known) == question.facts or (question.facts == 1 and wrong_before == candidates)
+        return question.facts == 1 and self.questions - self.right - (not right) == len(self.task.candidates)

@@ -1,8 +1,9 @@
 """The rules of the mini-tasks: one question, and one reward at the very end."""
 
-from env.draws import Draws
+from collections.abc import Iterator
+
 from env.instances import END, Instance
-from env.questions import SPACE, Task
+from env.questions import Question, Task
 
 TIME_OUT = 3_000
 
@@ -12,30 +13,31 @@ class MiniInstance(Instance):
 
     SAVED = (*Instance.SAVED, "phase")
 
-    def __init__(self, task: Task, draws: Draws) -> None:
-        super().__init__(task, draws)
+    def __init__(self, task: Task, supply: Iterator[Question]) -> None:
+        super().__init__(task, supply)
         self.phase = "question"
 
-    def hear(self, reply: int) -> tuple[int, int]:
+    def hear(self, reply: str) -> tuple[str, int]:
         question = self.question
-        for byte in self.speech:
+        for symbol in self.speech:
             if reply == question.stop:
                 self.solved = False
-            return byte, 0
+            return symbol, 0
 
         if self.phase == "closing":
             self.questions, self.right = 1, int(bool(self.solved))
             return END, self.right
-        if self.phase == "question" and self.solved is None:
-            in_time = self.sent + len(self.given) < TIME_OUT
-            self.given.append(reply)
+        if self.solved is None:
+            in_time = self.sent < TIME_OUT
+            self.given += reply
             if in_time and reply != question.stop:
-                return SPACE, 0
+                self.sent += 1
+                return " ", 0
             self.solved = in_time and self.given.endswith(question.answer)
             if self.solved:
                 return self._say("praise", question.praise)
-        return self._say("closing", b" " if self.solved else question.correction + b" ")
+        return self._say("closing", " " if self.solved else question.feedback_if_wrong() + " ")
 
-    def _say(self, phase: str, speech: bytes) -> tuple[int, int]:
+    def _say(self, phase: str, speech: str) -> tuple[str, int]:
         self.phase, self.speech = phase, iter(speech)
         return next(self.speech), 0

@@ -30,9 +30,9 @@ def _command(rng: Draws) -> Command:
 
 def with_synonyms(rng: Draws) -> Iterator[Question]:
     """In each question each keyword becomes one of its synonyms, itself included."""
-    command = _command(rng)
+    command, words = _command(rng), rng.independently(_FREE_WORDS)
     while True:
-        text, answer = command(rng, _FREE_WORDS)
+        text, answer = command(rng, words)
         for keyword, synonyms in SYNONYMS.items():
             if keyword in text:
                 text = text.replace(keyword, rng.choice(synonyms))
@@ -43,10 +43,10 @@ def with_definitions(rng: Draws) -> Iterator[Question]:
     """Each question defines the instance's stand-in for one of its keywords, and then uses it."""
     command = _command(rng)
     stand_ins = dict(zip(SYNONYMS, rng.distinct(_STAND_INS, len(SYNONYMS)), strict=True))
+    banned = stand_ins.values()
+    words = (word for word in rng.independently(_FREE_WORDS) if not any(each in word for each in banned))
     while True:
-        text, answer = command(rng, _FREE_WORDS)
-        if command is say_each and any(word in answer for word in stand_ins.values()):
-            continue
+        text, answer = command(rng, words)
         keyword = rng.choice([keyword for keyword in SYNONYMS if keyword in text])
         stand_in = stand_ins[keyword]
         yield Question(f"{stand_in} is as {keyword} - {text.replace(keyword, stand_in)}", answer)

@@ -1,8 +1,9 @@
 """micro5.1 to micro5.18: tables of digit strings, new in each instance and shown only in the feedback."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import islice
+from math import floor
 from string import digits
 
 from env.draws import Draws
@@ -14,19 +15,17 @@ Lengths = tuple[int, int]
 _SCALES = [10**length for length in range(11)]
 
 
-def _numbers(rng: Draws, lengths: Lengths, count: int = 10) -> list[str]:
-    """Digit strings, which may start with 0."""
+def _numbers(rng: Draws, lengths: Lengths) -> Iterator[str]:
+    """Digit strings without end. They may start with 0."""
+    return rng.independently(digits) if lengths == (1, 1) else _long_numbers(rng, lengths)
+
+
+def _long_numbers(rng: Draws, lengths: Lengths) -> Iterator[str]:
     uniform, scales = rng.random, _SCALES[lengths[0] : lengths[1] + 1]
     spread = len(scales)
-    # Adding the scale puts a 1 before the leading zeros.
-    return [
-        str((scale := scales[int(uniform() * spread)]) + int(uniform() * scale))[1:] for _ in range(count)
-    ]
-
-
-@lru_cache(maxsize=4096)
-def _question(text: str, value: str, praise: str, correction: str, facts: int) -> Question:
-    return Question(text, value, praise, correction, None, text, facts)
+    while True:
+        scale = scales[floor(uniform() * spread)]
+        yield str(scale + floor(uniform() * scale))[1:]  # Adding the scale puts a 1 before the leading zeros.
 
 
 @dataclass(frozen=True)
@@ -45,15 +44,23 @@ class LookUp:
     praise_drops_value_end: bool = False
 
     def __call__(self, rng: Draws) -> Iterator[Question]:
-        keys: Sequence[str] = _numbers(rng, self.key_length) if self.key_length else digits
+        keys = islice(_numbers(rng, self.key_length), 10) if self.key_length else digits
         values = _numbers(rng, self.value_length) if self.value_length else rng.shuffled(digits)
-        table = dict(zip(keys, values, strict=True))
-        for key, value in rng.in_blocks(list(table.items())):
-            noise = _numbers(rng, self.noise_length, 1)[0] if self.noise_length else ""
+        table = dict(zip(keys, values, strict=False))
+        questions, facts = [], len(table)
+        for key, value in table.items():
             answer = value + self.value_end
-            correction = noise + answer + self.feedback_end
+            correction = answer + self.feedback_end
             praise = value + self.feedback_end if self.praise_drops_value_end else correction
-            yield _question(key + self.question_end, answer, praise, correction, len(table))
+            questions.append(Question(key + self.question_end, answer, praise, correction, None, key, facts))
+        blocks = rng.in_blocks(questions)
+        return _with_noise(blocks, _numbers(rng, self.noise_length)) if self.noise_length else blocks
+
+
+def _with_noise(questions: Iterator[Question], noises: Iterator[str]) -> Iterator[Question]:
+    for plain in questions:
+        feedback = next(noises) + plain.praise
+        yield Question(plain.text, plain.answer, feedback, feedback, None, plain.fact, plain.facts)
 
 
 _ROWS = (

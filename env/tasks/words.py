@@ -93,15 +93,15 @@ def join_letters(rng: Draws) -> Question:
 
 
 # micro19 and micro20 reword the next four, so these return text, and take their words from the caller.
-Command = Callable[[Draws, Sequence[str]], tuple[str, str]]
+Command = Callable[[Draws, Iterator[str]], tuple[str, str]]
 
 
-def say_each(rng: Draws, words: Sequence[str]) -> tuple[str, str]:
-    chosen = [rng.choice(words) for _ in range(rng.choice((2, 3)))]
+def say_each(rng: Draws, words: Iterator[str]) -> tuple[str, str]:
+    chosen = [next(words) for _ in range(rng.choice((2, 3)))]
     return f"say: {' say: '.join(chosen)}.", f"{' '.join(chosen)}."
 
 
-def combine_pairs(rng: Draws, words: Sequence[str]) -> tuple[str, str]:
+def combine_pairs(rng: Draws, words: Iterator[str]) -> tuple[str, str]:
     a, b = rng.choice(PAIRS), rng.choice(PAIRS)
     verb, answer = rng.choice(
         (("reverse", f"{b} {a}"), ("concatenate", a + b), ("interleave", a[0] + b[0] + a[1] + b[1]))
@@ -109,20 +109,26 @@ def combine_pairs(rng: Draws, words: Sequence[str]) -> tuple[str, str]:
     return f"say: {a} say: {b} {verb}:.", f"{answer}."
 
 
-def add_or_remove(rng: Draws, words: Sequence[str]) -> tuple[str, str]:
+def add_or_remove(rng: Draws, words: Iterator[str]) -> tuple[str, str]:
     word, letter = rng.choice(TRIPLES), rng.choice("abcd")
     if rng.random() < 0.5:
         return f"say: {word} say: {letter} union:.", f"{word if letter in word else word + letter}."
     return f"say: {word} say: {letter} exclude:.", f"{word.replace(letter, '')}."
 
 
-def next_letter(rng: Draws, words: Sequence[str]) -> tuple[str, str]:
+def next_letter(rng: Draws, words: Iterator[str]) -> tuple[str, str]:
     index = rng.choice(range(25))
     return f"after {ascii_lowercase[index]} comes what:.", f"{ascii_lowercase[index + 1]}."
 
 
 def _plain(command: Command) -> Ask:
-    return repeat(lambda rng: Question(*command(rng, WORDS)))
+    def ask(rng: Draws) -> Iterator[Question]:
+        words = rng.independently(WORDS)
+        while True:
+            text, answer = command(rng, words)
+            yield Question(text, answer)
+
+    return ask
 
 
 def logic_of_letters(rng: Draws) -> Question:
