@@ -1,4 +1,4 @@
-"""Whether a mini-task was passed by luck: its answers are true or false, so a coin gets half of them right."""
+"""Whether a mini-task was passed by luck: its answers are true or false, so a coin gets half right."""
 
 import math
 

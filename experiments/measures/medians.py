@@ -4,14 +4,15 @@ A run that stopped before it passed took more steps than it was given, so its va
 end. A median only rises with its values: the medians of the lower and of the upper ends enclose the true one.
 """
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-RESAMPLES = 2_000
+RESAMPLES = 4_000
 CONFIDENCE = 0.95
 
 
@@ -31,9 +32,13 @@ def observed(value: float, reached: bool = True) -> Bounds:
     return Bounds(value, value if reached else math.inf)
 
 
+def total(values: Sequence[Bounds]) -> Bounds:
+    return Bounds(sum(each.least for each in values), sum(each.most for each in values))
+
+
 @dataclass(frozen=True)
 class Median:
-    """The median lies between `least` and `most`. The interval is None where it is open, or for one seed."""
+    """The median lies between `least` and `most`. An end of the interval is None where it is open."""
 
     least: float
     most: float
@@ -41,30 +46,33 @@ class Median:
     high: float | None
 
     @property
-    def censored(self) -> bool:
-        """Too few seeds finished for the median to have an upper bound."""
-        return math.isinf(self.most)
+    def bound(self) -> Literal["exact", "at most", "at least", "unknown"]:
+        """What `value` is."""
+        if self.least == self.most:
+            return "exact"
+        if math.isfinite(self.most):
+            return "at most"
+        return "at least" if self.least and math.isfinite(self.least) else "unknown"
 
     @property
-    def value(self) -> float:
-        """The median with unfinished seeds ranked last, or its lower bound when it is censored."""
-        return self.least if self.censored else self.most
+    def value(self) -> float | None:
+        """The median with the unfinished seeds ranked last or, if that has no end, its lower bound."""
+        return {"at least": self.least, "unknown": None}.get(self.bound, self.most)
 
     def text(self, spec: str = ",.0f") -> str:
-        if self.censored:
-            return f"> {self.least:{spec}}" if self.least else "-"
-        return f"{self.most:{spec}}"
+        mark = {"at most": "≤ ", "at least": "> "}.get(self.bound, "")
+        return "-" if self.value is None else f"{mark}{self.value:{spec}}"
 
     def interval_text(self, spec: str = ",.0f") -> str:
-        if self.low is None or self.censored:
+        if self.low is None or math.isinf(self.most) or (self.low, self.high) == (0, None):
             return ""
         return f"{self.low:{spec}} to {'∞' if self.high is None else format(self.high, spec)}"
 
-    def fields(self, name: str) -> dict[str, float | bool | None]:
+    def fields(self, name: str) -> dict[str, float | str | None]:
         """The columns of CSV and JSON."""
         return {
             name: self.value,
-            f"{name}_censored": self.censored,
+            f"{name}_bound": self.bound,
             f"{name}_low": self.low,
             f"{name}_high": self.high,
         }
@@ -72,13 +80,20 @@ class Median:
 
 def median(values: Sequence[Bounds]) -> Median:
     """The median with a percentile bootstrap interval. The same values, in any order, give the same one."""
-    bounds = np.array(sorted(values), dtype=float)  # [seeds, 2]
-    least, most = np.median(bounds, axis=0).tolist()
-    if len(bounds) == 1:
+    ends = np.sort(np.array(values, dtype=float), axis=0)  # [seeds, 2]
+    least, most = np.median(ends, axis=0).tolist()
+    if len(ends) == 1:
         return Median(least, most, None, None)
     # scipy.stats.bootstrap interpolates between resamples, which turns an open end into NaN.
-    draws = np.random.default_rng(0).integers(len(bounds), size=(RESAMPLES, len(bounds)))
-    medians = np.sort(np.median(bounds[draws], axis=1), axis=0)  # [resamples, 2]
+    medians = np.sort(ends[_middle_ranks(len(ends))].mean(axis=1), axis=0)  # [resamples, 2]
     tail = int(RESAMPLES * (1 - CONFIDENCE) / 2)
     low, high = float(medians[tail, 0]), float(medians[-1 - tail, 1])
-    return Median(least, most, low, None if math.isinf(high) else high)
+    return Median(least, most, low if math.isfinite(low) else None, high if math.isfinite(high) else None)
+
+
+@functools.cache
+def _middle_ranks(seeds: int) -> np.ndarray:
+    """For each resample, the ranks of the two values whose mean is its median: [resamples, 2]."""
+    generator = np.random.RandomState(0)  # Its stream is the same in every release of NumPy.
+    middle = [(seeds - 1) // 2, seeds // 2]
+    return np.array([np.sort(generator.randint(seeds, size=seeds))[middle] for _ in range(RESAMPLES)])

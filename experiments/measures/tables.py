@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from experiments.text import spreadsheet_cell, visible
+
 FORMAT_VERSION = 1
 Format = Literal["text", "csv", "json"]
-# A spreadsheet takes a cell that opens with one of these for a formula.
-FORMULA_MARKS = ("=", "+", "-", "@")
+WORD_COLUMNS = ("task", "agent", "environment", "note")
 
 
 class Row(NamedTuple):
-    """One row twice: its values for programs, and its cells by heading for people."""
+    """One row twice: its values for programs, and its cells by heading for people, if they need it."""
 
     values: dict[str, Any]
-    cells: dict[str, str]
+    cells: dict[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -36,28 +37,21 @@ def render(tables: Sequence[Table], format: Format) -> str:
     out = io.StringIO()
     writer = csv.DictWriter(out, list({key: None for row in rows for key in row}), lineterminator="\n")
     writer.writeheader()
-    writer.writerows({key: _spreadsheet_cell(value) for key, value in row.items()} for row in rows)
+    writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
     return out.getvalue()
 
 
-def printable(text: str) -> str:
-    """The text with its control characters spelled out, so that it cannot steer a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
-def _spreadsheet_cell(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return "'" + text if text.lstrip().startswith(FORMULA_MARKS) else text
+def _cell(value: Any) -> Any:
+    return spreadsheet_cell(value) if isinstance(value, str) else value
 
 
 def _text(table: Table) -> str:
     columns = []
-    for heading in table.rows[0].cells:
-        cells = [printable(row.cells[heading]) for row in table.rows]
+    shown = [row.cells for row in table.rows if row.cells]
+    for heading in shown[0]:
+        cells = [visible(row[heading]) for row in shown]
         if any(cells):
-            align = str.ljust if heading in ("task", "agent", "environment") else str.rjust
+            align = str.ljust if heading in WORD_COLUMNS else str.rjust
             width = max(map(len, [heading, *cells]))
             columns.append([align(cell, width) for cell in (heading, "-" * width, *cells)])
     lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]

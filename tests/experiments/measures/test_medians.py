@@ -16,19 +16,19 @@ def test_the_median_of_finished_seeds_is_the_ordinary_one():
 
 def test_unfinished_seeds_rank_last_and_are_not_dropped():
     result = median([observed(10), observed(20), observed(90), observed(100, False), observed(0, False)])
-    assert (result.value, result.censored, result.high) == (90, False, None)
+    assert (result.value, result.text(), result.high) == (90, "≤ 90", None)
     assert result.interval_text().endswith("to ∞")
 
 
 def test_with_half_the_seeds_unfinished_the_median_is_only_a_lower_bound():
     result = median([observed(10), observed(20), observed(1000, False), observed(1000, False)])
-    assert (result.censored, result.value, result.text()) == (True, 510, "> 510")
+    assert (result.bound, result.value, result.text()) == ("at least", 510, "> 510")
 
 
 def test_one_seed_has_no_interval():
     assert median([observed(7)]).fields("steps") == {
         "steps": 7,
-        "steps_censored": False,
+        "steps_bound": "exact",
         "steps_low": None,
         "steps_high": None,
     }

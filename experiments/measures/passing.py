@@ -1,0 +1,204 @@
+"""For each task and agent: the share of seeds that passed, their steps, their accuracy, and the floor."""
+
+import collections
+import statistics
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import env
+from experiments import task_lists
+from experiments.chance import at_chance
+from experiments.measures import floor
+from experiments.measures.groups import Group, unfinished_note
+from experiments.measures.medians import Bounds, Median, median, observed, total
+from experiments.measures.tables import Row, Table
+from experiments.records import Record
+
+TaskRow = dict[str, Any] | None
+"""A row of result.json, or None for a task that the run never reached."""
+
+ALL = "all tasks"
+CENSORING_NOTE = "Seeds that did not pass count as censored: > and ≤ mark a bound, and - an unknown median."
+CHANCE_NOTE = (
+    "At chance: the accuracy is no better than a coin's, within two standard errors. The pass may be luck."
+)
+
+
+class Entry(NamedTuple):
+    """An entry of a task list. `task` is None for a user's task whose module is not loaded."""
+
+    name: str
+    earlier: int
+    task: str | env.Task | None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.earlier + 1})" if self.earlier else self.name
+
+
+@dataclass(frozen=True)
+class Score:
+    """One group on one task, or on all of them."""
+
+    task: str
+    seeds: int
+    reached: int
+    passed: int
+    passed_at_chance: int
+    at_chance: bool
+    steps: Median
+    accuracy: float | None
+    floor: float | None
+
+
+def entries(runs: Sequence[Record]) -> list[Entry]:
+    """The task list that these runs share. A results file is data, so nothing that it names is imported."""
+    listed: list[str | env.Task | None] = []
+    settings: Any = runs[0].settings
+    seen = {row["position"]: row["name"] for run in runs for row in run.result["tasks"]}
+    known = env.task_names()
+    for name in settings.tasks:
+        module, _, attribute = name.partition(":")
+        found = getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
+        if name in known or isinstance(found, env.Task):
+            listed.append(found or name)
+        elif isinstance(found, list | tuple):
+            listed += task_lists.build([name])
+        else:
+            listed.append(None)
+    names = [getattr(task, "name", task) for task in listed]
+    if None in listed or any(names[at : at + 1] != [name] for at, name in seen.items()):
+        # A user's entry may have been a list, so only the results say what stood where.
+        complete = any(run.result["stopped"] == "done" for run in runs)
+        names = [seen[at] for at in sorted(seen)] + ([] if complete else list(settings.tasks[len(seen) :]))
+        listed = [name if name in known else None for name in names]
+    counts: collections.Counter[str] = collections.Counter()
+    found_entries = []
+    for name, task in zip(map(str, names), listed, strict=True):
+        found_entries.append(Entry(name, counts[name], task))
+        counts[name] += 1
+    return found_entries
+
+
+def rows_by_position(run: Record) -> dict[int, dict[str, Any]]:
+    return {row["position"]: row for row in run.result["tasks"]}
+
+
+def steps_to_pass(row: TaskRow) -> Bounds:
+    """A task that was never reached is censored at 0 steps."""
+    if row is None:
+        return observed(0, False)
+    return observed(row["steps_to_pass"]) if row["passed"] else observed(row["steps"], False)
+
+
+def by_luck(rows: Sequence[TaskRow]) -> bool:
+    """Whether the seeds passed this task at chance: most of those that passed, or all taken together."""
+    reached = [row for row in rows if row is not None]
+    lucky = [row["at_chance"] for row in reached if row["passed"]]
+    # One seed's few answers can look good by luck, which is why the answers of all are pooled as well.
+    pooled = [sum(row[key] for row in reached) for key in ("right", "questions")]
+    return bool(lucky) and (2 * sum(lucky) > len(lucky) or at_chance(reached[0]["name"], *pooled))
+
+
+def floors(group: Group, entry: Entry) -> list[int] | None:
+    """Each seed's floor."""
+    settings = group.settings
+    if entry.task is None or settings.task_scheduler != "consecutive":
+        return None
+    found = []
+    for run in group.runs:
+        steps = floor.steps(entry.task, entry.earlier, run.settings.seed, settings.success_threshold)
+        if steps is None:
+            return None
+        found.append(steps)
+    return found
+
+
+def scores(group: Group) -> list[Score]:
+    """A score for each entry of the task list, then one for the whole list."""
+    listed = entries(group.runs)
+    by_seed = [rows_by_position(run) for run in group.runs]
+    columns = [[rows.get(position) for rows in by_seed] for position in range(len(listed))]
+    lowest = [
+        floors(group, entry) if any(rows) else None for entry, rows in zip(listed, columns, strict=True)
+    ]
+    found = [_score(*each) for each in zip(listed, columns, lowest, strict=True)]
+    whole = [[rows.get(position) for position in range(len(listed))] for rows in by_seed]
+    totals = [total([steps_to_pass(row) for row in rows]) for rows in whole]
+    passed = [rows for rows in whole if all(row and row["passed"] for row in rows)]
+    known = [each for each in lowest if each is not None]
+    return [
+        *found,
+        Score(
+            ALL,
+            seeds=len(whole),
+            reached=len(whole),
+            passed=len(passed),
+            passed_at_chance=sum(any(row and row["at_chance"] for row in rows) for rows in passed),
+            at_chance=bool(passed) and any(each.at_chance for each in found),
+            steps=median(totals),
+            accuracy=None,
+            floor=statistics.median(map(sum, zip(*known, strict=True))) if known == lowest else None,
+        ),
+    ]
+
+
+def table(groups: Sequence[Group]) -> Table:
+    scored = [(group, score) for group in groups for score in scores(group)]
+    rows = [_row(group, score) for group, score in scored]
+    return Table("tasks", rows, notes([score for _, score in scored]) + unfinished_note(groups))
+
+
+def notes(found: Sequence[Score]) -> list[str]:
+    wanted = {
+        CENSORING_NOTE: any(score.steps.bound != "exact" for score in found),
+        CHANCE_NOTE: any(score.at_chance for score in found),
+        "Tasks that no seed reached are not listed.": any(not score.reached for score in found),
+    }
+    return [note for note, needed in wanted.items() if needed]
+
+
+def _score(entry: Entry, rows: list[TaskRow], lowest: list[int] | None) -> Score:
+    reached = [row for row in rows if row is not None]
+    passed = [row for row in reached if row["passed"]]
+    accuracies = [row["right"] / row["questions"] for row in reached if row["questions"]]
+    return Score(
+        entry.label,
+        seeds=len(rows),
+        reached=len(reached),
+        passed=len(passed),
+        passed_at_chance=sum(row["at_chance"] for row in passed),
+        at_chance=by_luck(rows),
+        steps=median([steps_to_pass(row) for row in rows]),
+        accuracy=statistics.fmean(accuracies) if accuracies else None,
+        floor=None if lowest is None else statistics.median(lowest),
+    )
+
+
+def _row(group: Group, score: Score) -> Row:
+    values = {
+        "agent": group.label,
+        "task": score.task,
+        "seeds": score.seeds,
+        "reached": score.reached,
+        "passed": score.passed,
+        "share_passed": score.passed / score.seeds,
+        **score.steps.fields("median_steps"),
+        "accuracy": score.accuracy,
+        "floor": score.floor,
+        "at_chance": score.at_chance,
+        "passed_at_chance": score.passed_at_chance,
+    }
+    cells = {
+        "agent": group.label,
+        "task": score.task,
+        "passed": f"{score.passed}/{score.seeds}",
+        "median steps": score.steps.text(),
+        "95% interval": score.steps.interval_text(),
+        "accuracy": "" if score.accuracy is None else f"{score.accuracy:.1%}",
+        "floor": "" if score.floor is None else f"{score.floor:,.0f}",
+        "note": "at chance" if score.at_chance else "",
+    }
+    return Row(values, cells if score.reached else None)

@@ -1,0 +1,75 @@
+"""Write one HTML page, which needs no network, about the runs and sweeps in these folders."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from tyro.conf import Positional, arg
+
+from experiments import cli
+from experiments.errors import BadInput, SaveError
+from experiments.folder import saving, write_atomically
+from experiments.measures import collection
+from experiments.measures.groups import group
+from experiments.text import visible
+
+FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
+
+
+@dataclass(frozen=True)
+class Flags:
+    folders: Annotated[Positional[tuple[Path, ...]], arg(metavar="DIR [DIR ...]")]
+    """Run folders, or folders that hold runs at any depth."""
+    out: Annotated[Path | None, arg(metavar="FILE")] = None
+    """The page. Without it and without --figure, report.html."""
+    figure: Annotated[Path | None, arg(metavar="FILE")] = None
+    """Save the page's first figure, as .svg, .png or .pdf."""
+    title: Annotated[str, arg(metavar="TEXT")] = "Report"
+    """The page's heading."""
+    log_steps: bool = False
+    """Draw the tasks passed against steps on a logarithmic axis."""
+
+    def __post_init__(self) -> None:
+        if self.figure and self.figure.suffix.lower() not in FIGURE_SUFFIXES:
+            raise BadInput(f"--figure must end in .svg, .png or .pdf, which {self.figure} does not")
+        for path in (self.out, self.figure):
+            if path and os.path.isdir(path):
+                raise BadInput(f"{path} is a folder; name a file, such as {path / 'report.html'}")
+        if self.out and os.path.exists(self.out) and self.out.suffix.lower() not in (".html", ".htm"):
+            raise BadInput(f"{self.out} exists and is no page; choose a name that ends in .html")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return cli.command(lambda: _run(argv))
+
+
+def _run(argv: Sequence[str] | None) -> None:
+    flags = cli.parse(Flags, argv, prog="python -m experiments.report", description=__doc__)
+    groups = group(collection.find(flags.folders))
+    from experiments.reporting import figures, page  # Matplotlib is slow to load.
+
+    with figures.styled():
+        if flags.out or not flags.figure:
+            _write(
+                flags.out or Path("report.html"), page.render(groups, flags.title, flags.log_steps).encode()
+            )
+        if flags.figure:
+            figure = page.main_figure(groups, flags.log_steps)
+            _write(flags.figure, figures.saved(figure, flags.figure.suffix.lower()[1:]))
+
+
+def _write(path: Path, contents: bytes) -> None:
+    try:
+        with saving(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, [contents])
+    except SaveError as error:
+        raise BadInput(str(error)) from None
+    print(visible(f"Wrote {path} ({len(contents) / 1000:,.0f} kB)."))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,167 @@
+"""Make batches on a Dask cluster. No disk is shared: run folders and the user's modules travel as bytes."""
+
+import collections
+import contextlib
+import dataclasses
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from experiments import checkpoint, launch, loading, records
+from experiments.errors import BadInput, SaveError
+from experiments.folder import RUN_FILES, Folder, saving, write_atomically
+from experiments.sweeping import local, making
+from experiments.sweeping.jobs import Batch, Ended, Job, Progress
+
+Files = dict[str, bytes]
+CONNECT_SECONDS = 10
+# The logs first: a checkpoint must never stand beside older ones.
+WRITING_ORDER = sorted(RUN_FILES, key=lambda name: (name == records.RESULT, name == checkpoint.NAME))
+
+
+@contextlib.contextmanager
+def connect(address: str) -> Iterator[Any]:
+    try:
+        import distributed
+    except ModuleNotFoundError:
+        raise BadInput("--scheduler needs Dask: pip install 'commai-curriculum[cluster]'") from None
+    scheme, _, place = address.rpartition("://")
+    host, _, port = place.rpartition(":")
+    if scheme not in ("", "tcp", "tls") or not host or not port.isdecimal() or int(port) >= 2**16:
+        raise BadInput(f"--scheduler takes an address such as tcp://127.0.0.1:8786, not {address!r}")
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Each failure gets one line from us.
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, TypeError, ValueError, RuntimeError) as error:
+        raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        yield client
+
+
+def make(batches: Sequence[Batch], count: int | None, client: Any) -> Generator[Progress | Ended, None, None]:
+    """Tell of the runs as they come back. Dask gives a lost worker's batch to another."""
+    import distributed
+
+    modules = _own_modules(batches)
+    waiting = collections.deque(batches)
+    sent: dict[Any, Batch] = {}
+    while waiting or sent:
+        # Few at a time, since each may carry a checkpoint.
+        while waiting and len(sent) < (count or 2 * sum(_threads(client).values()) or 1):
+            batch = waiting.popleft()
+            ready, folders = [], []
+            for job in batch.jobs:
+                try:
+                    folders.append(_outgoing(job))
+                    ready.append(job)
+                except Exception as error:
+                    yield making.failure(job, error)
+            if ready:
+                # In a dataclass, because Dask would take apart the lists and tuples of bare arguments.
+                parcel = _Parcel(Batch(ready, batch.lanes), folders, modules)
+                sent[client.submit(parcel.make, pure=False)] = parcel.batch
+        with contextlib.suppress(TimeoutError, distributed.CancelledError):
+            distributed.wait(list(sent), local.POLL_SECONDS, "FIRST_COMPLETED")
+        if client.status != "running":
+            raise SaveError("the scheduler is gone; repeat the command to finish the sweep")
+        for future in [future for future in sent if future.done()]:
+            yield from _incoming(sent.pop(future), future)
+        yield Progress(0)
+
+
+class _Parcel:
+    """A batch with all that it needs on another machine."""
+
+    def __init__(self, batch: Batch, folders: list[Files], modules: Files) -> None:
+        self.batch, self.folders, self.modules = batch, folders, modules
+
+    def make(self) -> list[tuple[str | None, str, int, Files]]:
+        """On a worker: for each run, the cause and traceback of its failure, if any, and its files."""
+        import distributed
+
+        worker = distributed.get_worker()
+        task = worker.state.tasks[worker.get_current_task()]
+        with tempfile.TemporaryDirectory(dir=worker.local_directory) as scratch:
+            home = Path(scratch)
+            jobs = [Job(job.settings, home / f"run-{n}") for n, job in enumerate(self.batch.jobs)]
+            for folder, files in zip(
+                [home, *(job.path for job in jobs)], [self.modules, *self.folders], strict=True
+            ):
+                for name, contents in files.items():
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    (folder / name).write_bytes(contents)
+            ends, steps = {}, 0
+            with contextlib.closing(local.make([Batch(jobs, self.batch.lanes)], 1, home)) as messages:
+                for message in messages:
+                    if isinstance(message, Ended):
+                        ends[message.path] = message
+                    else:
+                        steps += message.steps
+                    # Dask cannot stop a task that has begun, so it looks for itself whether it is wanted.
+                    if task.state == "cancelled" or worker.status.name in ("closing", "closed"):
+                        raise distributed.Reschedule
+            return [
+                (ends[job.path].cause, ends[job.path].traceback, steps // len(jobs), _files(job.path))
+                for job in jobs
+            ]
+
+
+def _threads(client: Any) -> dict[str, int]:
+    try:
+        return client.nthreads()
+    except (OSError, AttributeError):  # The scheduler is gone, which `make` reports.
+        return {}
+
+
+def _files(folder: Path) -> Files:
+    return {name: (folder / name).read_bytes() for name in RUN_FILES if (folder / name).is_file()}
+
+
+def _outgoing(job: Job) -> Files:
+    if job.settings.agent_from is not None and not os.path.lexists(job.path / checkpoint.NAME):
+        # The saved agent is on this disk only, so the run begins here and goes on there.
+        launch.start(dataclasses.replace(job.settings, device="cpu"), job.path).close()
+    return _files(job.path)
+
+
+def _incoming(batch: Batch, future: Any) -> Iterator[Progress | Ended]:
+    try:
+        outcomes = future.result()
+    except Exception as error:
+        yield from (Ended(job.path, f"on the cluster: {type(error).__name__}: {error}") for job in batch.jobs)
+        return
+    for job, (cause, traceback, steps, files) in zip(batch.jobs, outcomes, strict=True):
+        try:
+            with saving(job.path):
+                job.path.mkdir(parents=True, exist_ok=True)
+            folder = Folder(job.path)
+            try:
+                for name in WRITING_ORDER:
+                    if name in files:
+                        write_atomically(job.path / name, [files[name]])
+            finally:
+                folder.release()
+        except (BadInput, SaveError) as error:
+            cause, traceback = str(error), ""
+        yield Progress(steps)
+        yield Ended(job.path, cause, traceback)
+
+
+def _own_modules(batches: Sequence[Batch]) -> Files:
+    """The source of every module that the runs' classes and tasks have loaded from the current folder."""
+    values = [value for batch in batches for value in batch.jobs[0].settings.agent_settings.values()]
+    for model in {each for value in values if isinstance(value, list) for each in value if ":" in str(each)}:
+        with contextlib.suppress(BadInput):
+            loading.load(model)
+    files = {}
+    for name, module in list(sys.modules.items()):
+        source = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(source, str) and name.partition(".")[0] not in loading.NOT_THE_USERS:
+            for relative in (Path(*name.split("."), "__init__.py"), Path(name.replace(".", "/") + ".py")):
+                if os.path.abspath(source) == os.path.abspath(relative):
+                    files[relative.as_posix()] = relative.read_bytes()
+    return files

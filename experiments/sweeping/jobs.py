@@ -1,0 +1,122 @@
+"""The runs of a sweep: their folders, which of them are still to make, and how they are grouped."""
+
+import dataclasses
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from experiments import checkpoint, launch, learners, records
+from experiments.errors import BadInput
+from experiments.settings import Settings, flag, to_dict
+
+LONGEST_NAME = 100
+LOCKSTEP_AGENTS = ("controller", "nec-controller", "nec", "dqn")
+
+
+class Job(NamedTuple):
+    settings: Settings
+    path: Path
+
+
+class Batch(NamedTuple):
+    """What one process makes: a single run, or seeds that go in lockstep over this many `lanes`."""
+
+    jobs: Sequence[Job]
+    lanes: int | None = None
+
+
+class Progress(NamedTuple):
+    """A run has made this many further steps."""
+
+    steps: int
+
+
+class Ended(NamedTuple):
+    """A run is over. `cause` is None if it reached its end."""
+
+    path: Path
+    cause: str | None = None
+    traceback: str = ""
+
+
+def plan(variants: Iterable[Settings], seeds: Sequence[int], out: Path) -> list[Job]:
+    """Each variant with each seed. A folder's name depends on that run alone, so a sweep can grow."""
+    folders = [(settings, out / _variant_name(settings)) for settings in variants]
+    return [
+        Job(dataclasses.replace(settings, seed=seed), folder / f"seed-{seed}")
+        for seed in seeds
+        for settings, folder in folders
+    ]
+
+
+def folder_name(text: str) -> str:
+    """A name that any file system takes. Different texts give different names."""
+    name = re.sub(r"[^\w.,=+-]|^[.-]", "_", text, flags=re.ASCII)[:LONGEST_NAME]
+    return name if name == text else f"{name}-{hashlib.sha256(ascii(text).encode()).hexdigest()[:6]}"
+
+
+def is_missing(job: Job) -> bool:
+    """Whether the run has steps to make. `BadInput` if its folder holds a run that cannot become it."""
+    if os.path.lexists(job.path / records.RESULT):
+        record = records.read(job.path)
+        saved, steps, stopped = record.settings, record.result["steps"], record.result["stopped"]
+    elif os.path.lexists(job.path / checkpoint.NAME):
+        saved, steps, stopped = launch.saved_settings(job.path), 0, None
+    else:
+        return True
+    # An agent may have gained a setting since.
+    old, new = (_flat(to_dict(launch.complete(each, resuming=True))) for each in (saved, job.settings))
+    changed = {name for name in new if old.get(name) != new[name]}
+    for name in sorted(changed):
+        if not _may_change(name, old, new, steps):
+            raise BadInput(
+                f"{job.path} holds a run whose {'command' if name == 'command' else flag(name)} is "
+                f"{old.get(name)!r:.60}, not {new[name]!r:.60}; repeat its flags, or choose another --out"
+            )
+    limits = {"max-steps": {"max_steps"}, "patience": {"patience", "skip_stuck"}}
+    return stopped not in records.FINISHED or bool(changed & limits.get(stopped, set()))
+
+
+def batches(jobs: Sequence[Job], missing: Sequence[Job], lanes: int | None) -> list[Batch]:
+    """Rounding depends on the number of lanes, so seeds that are finished still count toward it."""
+    if lanes is None:
+        return [Batch([job]) for job in missing]
+    wanted = {job.path for job in missing}
+    variants: dict[Path, list[Job]] = {}
+    for job in jobs:
+        if job.settings.agent in LOCKSTEP_AGENTS:
+            variants.setdefault(job.path.parent, []).append(job)
+    groups = [seeds[at : at + lanes] for seeds in variants.values() for at in range(0, len(seeds), lanes)]
+    together = [Batch([job for job in group if job.path in wanted], len(group)) for group in groups]
+    alone = [Batch([job]) for job in missing if job.path.parent not in variants]
+    return [batch for batch in together if batch.jobs] + alone
+
+
+def _variant_name(settings: Settings) -> str:
+    defaults = learners.full_settings(settings.command, settings.agent, {})
+    changed = {name: value for name, value in settings.agent_settings.items() if value != defaults[name]}
+    words = [
+        f"{name}={'+'.join(map(str, value)) if isinstance(value, list) else value}"
+        for name, value in sorted(changed.items())
+    ]
+    return folder_name(",".join([settings.agent, *words]))
+
+
+def _flat(settings: dict[str, Any]) -> dict[str, Any]:
+    own = {f"agent.{name}": value for name, value in settings.pop("agent_settings").items()}
+    return json.loads(json.dumps(settings | own))
+
+
+def _may_change(name: str, old: dict[str, Any], new: dict[str, Any], steps: int) -> bool:
+    """Whether a run that goes on with the new value equals one that had it from the start."""
+    if old["command"] != new["command"]:
+        return name != "command"
+    if name == "max_steps":
+        return new[name] is None or new[name] >= steps
+    if name in ("patience", "skip_stuck"):
+        return not old["skip_stuck"] and new["patience"] >= old["patience"]
+    return name in ("device", "checkpoint_every")
