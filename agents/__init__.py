@@ -13,18 +13,30 @@ from agents.baselines import NoSettings
 from agents.checks import require_count, require_known
 from agents.controller.settings import ControllerSettings
 from agents.interface import Agent, ControlAgent, Observation
+from agents.values.settings import (
+    ByteDQNSettings,
+    ByteNECSettings,
+    DQNSettings,
+    NECControllerSettings,
+    NECSettings,
+)
 
 __all__ = ["CONTROL_SETTINGS", "SETTINGS", "Agent", "ControlAgent", "Observation", "make", "make_control"]
 
 # Name: (settings class, agent class). The class is called as Class(settings, seed, device).
 _AGENTS: dict[str, tuple[type, str]] = {
     "controller": (ControllerSettings, "agents.controller.agent:ControllerAgent"),
+    "dqn": (ByteDQNSettings, "agents.values.greedy:ByteAgent"),
+    "nec": (ByteNECSettings, "agents.values.greedy:ByteAgent"),
+    "nec-controller": (NECControllerSettings, "agents.values.nec_controller:NECController"),
     "random": (NoSettings, "agents.baselines:RandomAgent"),
     "silent": (NoSettings, "agents.baselines:SilentAgent"),
 }
 
 # The same for Gymnasium, called as Class(settings, observation, actions, seed, device).
 _CONTROL_AGENTS: dict[str, tuple[type, str]] = {
+    "dqn": (DQNSettings, "agents.values.greedy:GymnasiumAgent"),
+    "nec": (NECSettings, "agents.values.greedy:GymnasiumAgent"),
     "random": (NoSettings, "agents.baselines:RandomControlAgent"),
 }
 
