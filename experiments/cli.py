@@ -70,9 +70,10 @@ def discard_output() -> None:
 
 
 def _unframed(message: str, hint: Callable[[str], str]) -> str:
+    """Tyro draws a title, then parts between rules; in ASCII where the output is not UTF-8."""
     lines = re.sub(r"\x1b\[[\d;]*m", "", message).splitlines()[1:-1]
-    text = " ".join(line.strip("│| ") for line in lines)
-    cause, *rest = re.split(r"[─-]{10,}", text)
+    text = " ".join(line.strip("│ ") for line in lines)
+    cause, *rest = re.split(r"[─-]{10,}", text.lstrip("-").lstrip())
     cause, own = re.subn(r"^(Error parsing [a-z]\w*: )", "", cause)  # A dataclass's own message.
     flags = re.findall(r"--[\w-]+", " ".join(rest[:-1]))
     unknown = re.match(r"Unrecognized \w+: (--[\w-]+)", cause)

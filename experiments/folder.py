@@ -48,6 +48,7 @@ class Folder:
         self._created = list(created)
         self._lock = filelock.FileLock(path / LOCK, timeout=0, thread_local=False)
         try:
+            (path / LOCK).open("ab").close()  # Some causes of failure would pass for a held lock.
             self._lock.acquire()
         except filelock.Timeout:
             raise BadInput(

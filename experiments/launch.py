@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+import agents
 from experiments import checkpoint, learners, records, task_lists
 from experiments.curriculum_run import CurriculumRun, make_teacher
 from experiments.errors import BadInput, SaveError
 from experiments.folder import Folder
 from experiments.run import Run
-from experiments.settings import CurriculumSettings, Settings, flag, from_dict
+from experiments.settings import ControlSettings, CurriculumSettings, Settings, flag, from_dict
 
 CHANGEABLE = (
     *("max_steps", "patience", "skip_stuck", "target_return", "target_episodes"),
@@ -85,7 +86,12 @@ def complete(settings: S, own_agent: bool = False, resuming: bool = False) -> S:
     if settings.agent_from is not None and not resuming:
         given = _inherited(settings, saved_settings(settings.agent_from))
     if not own_agent:
-        changes["agent_settings"] = learners.full_settings(settings.command, settings.agent, given)
+        values = learners.full_settings(settings.command, settings.agent, given)
+        kind = learners.settings_class(settings.command, settings.agent)
+        if isinstance(settings, ControlSettings) and None in values.values() and hasattr(kind, "completed"):
+            # Defaults that follow from the observation are saved too, as a later release may have others.
+            values = dataclasses.asdict(kind(**values).completed(_observation(settings)))
+        changes["agent_settings"] = values
     return dataclasses.replace(settings, **changes)
 
 
@@ -96,11 +102,7 @@ def check(settings: S) -> S:
     if isinstance(any_settings, CurriculumSettings):
         make_teacher(any_settings)
     else:
-        from experiments import spaces
-
-        with spaces.make_environment(any_settings.env) as environment:
-            spaces.actions_of(any_settings.env, environment.action_space)
-            spaces.observations_of(any_settings.env, environment.observation_space)
+        _observation(any_settings)
     return settings
 
 
@@ -132,6 +134,14 @@ def _built(settings: Settings, folder: Folder, agent: Any) -> Iterator[Run]:
     except BaseException:
         built.release()
         raise
+
+
+def _observation(settings: ControlSettings) -> agents.Observation:
+    from experiments import spaces
+
+    with contextlib.closing(spaces.make_environment(settings.env)) as environment:
+        spaces.actions_of(settings.env, environment.action_space)
+        return spaces.observations_of(settings.env, environment.observation_space)[0]
 
 
 def _settings_in(saved: dict[str, Any], path: Path | str) -> Settings:

@@ -114,8 +114,13 @@ class Run(abc.ABC, Generic[S]):
         """Run to the end and save. After a signal it saves, then raises `KeyboardInterrupt`."""
         with signals.deferred(self.interrupt), self:
             step, advance = self.agent.step, self.advance
-            while self.stopped is None:
-                advance(step(*self.inputs))
+            try:
+                while self.stopped is None:
+                    advance(step(*self.inputs))
+            except SystemExit:
+                raise LearnerError(
+                    f"the learner or its task called sys.exit at step {self.steps + 1:,}"
+                ) from None
 
     def interrupt(self) -> None:
         self.stopped = self.stopped or "interrupted"
