@@ -10,9 +10,15 @@ from typing import Any
 
 NAMES = ("cpu", "gpu", "tpu")
 
-# Atomic additions and kernels picked by timing would make two GPU runs of one seed differ.
 COMPILER_OPTIONS: dict[str, dict[str, Any]] = {
-    "cpu": {},
+    "cpu": {
+        "xla_cpu_prefer_vector_width": 512,
+        # Without this, `lax.optimization_barrier` is dropped before it can prevent a copy.
+        "xla_disable_hlo_passes": "cse_barrier_expander",
+        # A step's buffers then stay in the cache, and its operations on one thread.
+        "xla_cpu_scheduler_type": "CPU_SCHEDULER_TYPE_MEMORY_OPTIMIZED",
+    },
+    # Atomic additions and kernels picked by timing would make two GPU runs of one seed differ.
     "gpu": {"xla_gpu_deterministic_ops": True, "xla_gpu_autotune_level": 0},
     "tpu": {},
 }

@@ -4,16 +4,17 @@ import pkgutil
 from random import Random
 from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
 
 from agents import generators
-from agents.controller.models import MODELS, Incident, Model, Proposal
+from agents.controller.learner import ControllerLearner
+from agents.controller.models import MODELS, Incident, Model, Proposal, Repeat, SpecialCharacter
 from agents.controller.network import ControllerNetwork
 from agents.interface import SILENCE, Observation
 from agents.values.agent import ValueAgent
 from agents.values.holder import Values
 from agents.values.learner import Percept, ValueLearner
-from agents.values.qlearning import QLearner
 
 # How a value learner sees a model without a conclusion. No published model proposes this byte unprompted.
 NO_CONCLUSION = Proposal(0, exploring=True)
@@ -39,15 +40,20 @@ class ControllerAgent(ValueAgent):
 
     def learner(self, settings: Any) -> ValueLearner:
         models = len(self.models)
-        return QLearner(
-            ControllerNetwork(models, settings.width, (settings.first_dropout, settings.second_dropout)),
+        echoing, constant = (
+            tuple(place for place, model in enumerate(self.models) if type(model) is kind)
+            for kind in (Repeat, SpecialCharacter)
+        )
+        dropouts = (settings.first_dropout, settings.second_dropout)
+        factors = jnp.bfloat16 if settings.mixed_precision else jnp.float32
+        return ControllerLearner(
+            ControllerNetwork(models, settings.width, dropouts, echoing, constant, factors),
             Observation((1 + 2 * models,), np.uint8),
             discount=settings.discount,
             batch_size=settings.batch_size,
             replay_capacity=settings.replay_capacity,
             learning_rate=settings.learning_rate,
             weight_decay=settings.weight_decay,
-            dropout=True,
         )
 
     def observe(self, byte: int, reward: int) -> Any:

@@ -42,6 +42,8 @@ class ControllerSettings(ModelSettings):
     """Adam's step size."""
     weight_decay: float = 1e-4
     """The share of each weight that is added to its gradient."""
+    mixed_precision: bool = True
+    """Round the factors of an update's large matrix products to bfloat16. All else stays float32."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -52,3 +54,5 @@ class ControllerSettings(ModelSettings):
         require_number("discount", self.discount, most=1)
         require_number("learning_rate", self.learning_rate, most=1)
         require_number("weight_decay", self.weight_decay, most=1)
+        if not isinstance(self.mixed_precision, bool):
+            raise ValueError(f"mixed_precision must be True or False, not {self.mixed_precision!r}")

@@ -66,8 +66,6 @@ class QLearner:
     """Calls between updates."""
     warm_up: int = 0
     """Calls to make before the first update."""
-    dropout: bool = False
-    """Whether the network takes a `noise` seed as its second argument, in both passes of an update."""
 
     def init(self, key: Array) -> QState:
         observation = jnp.zeros(self.observation.shape, jax.dtypes.canonicalize_dtype(self.observation.dtype))
@@ -97,30 +95,36 @@ class QLearner:
         )
         if learn:
             state = self._learn(state)
-        return state, self._values(state.params, percept.observation[None])[0]
+        values: Any = self.network.apply(state.params, percept.observation[None])
+        return state, values[0]
 
-    def _learn(self, state: QState) -> QState:
-        params, updates = state.params, state.updates + 1
-        seed = noise.fold(state.seed, updates)
-        batch = replay.sample(state.replay, seed, self.batch_size)
-        target = state.target if self.target_period else params
-        gradient = jax.grad(self._loss)(params, target, batch, seed, state.replay.size > 0)
-        changes, optimiser = self._optimiser().update(gradient, state.optimiser, params)
-        params = optax.apply_updates(params, changes)
-        target = (
-            optax.periodic_update(params, target, updates, self.target_period) if self.target_period else ()
-        )
-        return state._replace(params=params, optimiser=optimiser, target=target, updates=updates)
+    def gradient(self, state: QState, batch: Transition, seed: Array) -> Any:
+        """The gradient of `loss` at the state's parameters. `seed` is for a subclass that needs noise."""
 
-    def _loss(self, params: Any, target: Any, batch: Transition, seed: Array, filled: Array) -> Array:
-        q_tm1 = self._values(params, batch.o_tm1, noise.fold(seed, 0))
-        q_t = self._values(target, batch.o_t, noise.fold(seed, 1)) if self.discount else jnp.zeros_like(q_tm1)
+        def loss(params: Any) -> Array:
+            q_tm1: Any = self.network.apply(params, batch.o_tm1)
+            target = state.target if self.target_period else state.params
+            q_t: Any = self.network.apply(target, batch.o_t) if self.discount else jnp.zeros_like(q_tm1)
+            return self.loss(q_tm1, q_t, batch, state)
+
+        # Weights that are written only after every read of them need no copy.
+        return lax.optimization_barrier(jax.grad(loss)(state.params))
+
+    def loss(self, q_tm1: Array, q_t: Array, batch: Transition, state: QState) -> Array:
+        """The batch's mean loss, or 0 while the replay is empty."""
         errors = td_errors(q_tm1, batch.a_tm1, batch.r_t, batch.discount_t, q_t)
         losses = errors**2 if self.huber_delta is None else optax.huber_loss(errors, delta=self.huber_delta)
-        return filled * losses.mean()
+        return (state.replay.size > 0) * losses.mean()
 
-    def _values(self, params: Any, observations: Array, seed: Array | None = None) -> Any:
-        return self.network.apply(params, observations, *([seed] if self.dropout else []))
+    def _learn(self, state: QState) -> QState:
+        updates = state.updates + 1
+        seed = noise.fold(state.seed, updates)
+        gradient = self.gradient(state, replay.sample(state.replay, seed, self.batch_size), seed)
+        changes, optimiser = self._optimiser().update(gradient, state.optimiser, state.params)
+        params, target = lax.optimization_barrier(optax.apply_updates(state.params, changes)), state.target
+        if self.target_period:
+            target = optax.periodic_update(params, target, updates, self.target_period)
+        return state._replace(params=params, optimiser=optimiser, target=target, updates=updates)
 
     def _optimiser(self) -> optax.GradientTransformation:
         clip = self.max_gradient_norm
