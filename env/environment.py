@@ -51,8 +51,8 @@ class Environment:
         scramble: bool = False,
         scheduler: str = "consecutive",
     ) -> None:
-        if isinstance(tasks, str | Task):
-            raise TypeError(f"tasks must be a list of tasks, not the single task {tasks!r}")
+        if isinstance(tasks, str | Task | set | frozenset):  # A set's order would depend on hashes.
+            raise TypeError(f"tasks must be a list of tasks in order, not a {type(tasks).__name__}")
         self.tasks = tuple(find_task(task) for task in tasks)
         if not self.tasks:
             raise ValueError("the list of tasks is empty: name at least one")
@@ -112,6 +112,11 @@ class Environment:
         self._schedule.skip()
         self.ended = None
         return self._open()
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the next reply is part of an answer."""
+        return not (self.done or operator.length_hint(self.instance.speech)) and self.instance.solved is None
 
     @property
     def questions(self) -> int:
@@ -188,7 +193,8 @@ def _byte(reply: Any) -> int:
     except TypeError:
         byte = None
     if byte is None or isinstance(reply, bool):
-        raise TypeError(f"a reply must be an integer from 0 to 255, not {reply!r}")
+        raise TypeError(f"a reply must be an integer from 0 to 255, not {reply!r:.80}")
     if not 0 <= byte <= 255:
-        raise ValueError(f"a reply must be an integer from 0 to 255, not {reply!r}")
+        shown = byte if byte.bit_length() < 100 else "one so large"
+        raise ValueError(f"a reply must be an integer from 0 to 255, not {shown}")
     return byte

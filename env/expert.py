@@ -1,6 +1,5 @@
 """The player that is told the rules, whose steps are the floor for a task."""
 
-from operator import length_hint
 from typing import Any
 
 from env.environment import SPACE, Environment
@@ -20,10 +19,8 @@ class Expert:
         self._environment = environment
 
     def step(self, byte: int, reward: int) -> int:
-        instance = self._environment.instance
-        if length_hint(instance.speech) or instance.solved is not None:
-            return SPACE
-        return self._environment.cipher[_next_symbol(instance)]
+        teacher = self._environment
+        return teacher.cipher[_next_symbol(teacher.instance)] if teacher.waiting else SPACE
 
     def get_state(self) -> dict[str, Any]:
         return {}
