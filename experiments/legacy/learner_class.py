@@ -1,16 +1,13 @@
 """The 2017 learner class, with `reward(r)` and `next(ch)`, as an agent."""
 
 import inspect
-import random
 import sys
 from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
 from experiments.errors import BadInput, LearnerError
-from experiments.loading import load, search_current_folder
+from experiments.loading import load, search_current_folder, seed_global_generators
 
 
 class BaseLearner:
@@ -31,9 +28,9 @@ class ClassLearner:
 
     def __init__(self, name: str, seed: int) -> None:
         self._name = name
-        _seed_global_generators(seed)
+        seed_global_generators(seed)
         kind = find_class(name)
-        _seed_global_generators(seed)  # Again, as only the first import of its module may draw.
+        seed_global_generators(seed)  # Again, as only the first import of its module may draw.
         learner = kind()
         self._next = _method(learner, name, "next")
         self._reward = _method(learner, name, "try_reward" if hasattr(learner, "try_reward") else "reward")
@@ -72,12 +69,6 @@ def _method(learner: object, name: str, method: str) -> Any:
         advice = "; pass a learner with a method step as --agent module:Name" * hasattr(learner, "step")
         raise BadInput(f"{name} is not a 2017 learner: it has no method {method}{advice}")
     return getattr(learner, method)
-
-
-def _seed_global_generators(seed: int) -> None:
-    """A 2017 learner is given no seed and draws from these, so only this makes its run repeat."""
-    random.seed(seed)
-    np.random.seed(seed)
 
 
 def _supply_base_module() -> None:

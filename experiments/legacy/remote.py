@@ -70,7 +70,7 @@ class RemoteLearner:
             socket.send(_REWARDS[reward], zmq.DONTWAIT)
             socket.send(_MESSAGES[byte], zmq.DONTWAIT)
         except zmq.Again:
-            raise LearnerError(f"the remote learner {self._ending() or 'no longer takes messages'}") from None
+            raise LearnerError(f"the remote learner {self._ending() or 'closed its connection'}") from None
         reply = self._receive("sent no reply")
         if reply not in _BYTES:
             raise LearnerError(

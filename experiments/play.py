@@ -1,0 +1,147 @@
+"""Be the learner: read the teacher's questions, and type whole answers."""
+
+import contextlib
+import io
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from tyro.conf import arg
+
+import env
+from experiments import cli, task_lists
+from experiments.curriculum_run import make_teacher
+from experiments.errors import BadInput
+from experiments.settings import CurriculumSettings
+
+INTRODUCTION = """\
+You are the learner. Work out from the rewards and the feedback what the teacher wants.
+Type an answer and press Enter. An empty line is one space; \\n, \\xHH and \\\\ are single bytes.
+You are kept silent while the teacher speaks. Ctrl-D ends the game."""
+
+ESCAPE = re.compile(r"\\(n|\\|x[0-9a-fA-F]{2})")
+REWARDS = {-1: "-1", 0: " 0", 1: "+1"}
+SPELLINGS = {ord("\n"): "\\n", ord("\\"): "\\\\"}
+
+
+@dataclass(frozen=True)
+class Flags:
+    tasks: Annotated[tuple[str, ...], arg(metavar="TASK [TASK ...]")] = CurriculumSettings.tasks
+    """Tasks in order: names (micro5.7), ranges (micro6..micro10), groups (mini) or module:name."""
+    seed: Annotated[int, arg(metavar="N")] = CurriculumSettings.seed
+    """Fixes every draw of the teacher."""
+    scramble: bool = CurriculumSettings.scramble
+    """Permute the printable bytes, to see the tasks as a learner without English does."""
+    success_threshold: Annotated[int, arg(metavar="N")] = CurriculumSettings.success_threshold
+    """Instances to solve in a row to pass a task."""
+
+
+class Game:
+    """Turns the byte stream into lines: a question, the player's answer, then its reward and feedback."""
+
+    def __init__(self, teacher: env.Environment) -> None:
+        self._teacher = teacher
+        self._heard = bytearray([teacher.reset()])
+        self.steps = self.answers = self.right = self.passed = 0
+
+    def play(self) -> None:
+        teacher, position = self._teacher, None
+        while not teacher.done:
+            if teacher.position != position:
+                position = teacher.position
+                print(f"\nTask {position + 1} of {len(teacher.tasks)}: {cli.visible(teacher.task)}")
+            while not teacher.waiting:
+                self._send(env.SPACE)
+            print(f"\nteacher    {quoted(self._heard)}")
+            self._hear_feedback(self._answer())
+
+    def _send(self, reply: int) -> int:
+        byte, reward = self._teacher.step(reply)
+        self._heard.append(byte)
+        self.steps += 1
+        return reward
+
+    def _answer(self) -> int:
+        """Read lines until the teacher stops waiting, and return the reward."""
+        teacher, prompt = self._teacher, "you      > "
+        while True:
+            line = _read(prompt)
+            for count, reply in enumerate(line, 1):
+                self._heard.clear()
+                reward = self._send(reply)
+                if reward or teacher.ended or not teacher.waiting:
+                    if count < len(line):
+                        print(f"           The answer ended there, so {quoted(line[count:])} was not sent.")
+                    return reward
+            print("           The teacher is waiting for the rest of the answer.")
+            prompt = "more     > "
+
+    def _hear_feedback(self, reward: int) -> None:
+        teacher, heard = self._teacher, self._heard
+        while not (teacher.ended or teacher.waiting):
+            reward += self._send(env.SPACE)
+        question_start = len(heard) - (1 if teacher.ended else len(teacher.instance.question.text))
+        feedback, self._heard = heard[:question_start], heard[question_start:]
+        self.answers += 1
+        self.right += reward > 0
+        print(f"reward {REWARDS[reward]}  {quoted(feedback) if feedback else ''}".rstrip())
+        if ended := teacher.ended:
+            self.passed += ended.passed
+            progress = f"{teacher.in_a_row} of {teacher.success_threshold} in a row"
+            verdict = "solved" if ended.solved else "failed"
+            print(f"Instance {verdict}: {'task passed' if ended.passed else progress}.")
+
+
+def quoted(stream: Iterable[int]) -> str:
+    """Bytes in quotes, spelt as the player would type them."""
+    spelt = (SPELLINGS.get(byte, chr(byte) if 32 <= byte < 127 else f"\\x{byte:02x}") for byte in stream)
+    return f'"{"".join(spelt)}"'
+
+
+def _read(prompt: str) -> bytes:
+    while True:
+        line = input(prompt).removesuffix("\r")
+        if not sys.stdin.isatty():
+            print(cli.visible(line))
+        try:
+            return ESCAPE.sub(_unescaped, line or " ").encode("latin-1")
+        except UnicodeEncodeError as error:
+            print(f"           {error.object[error.start]!a} is not one byte. Nothing was sent.")
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[0].encode().decode("unicode_escape")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return cli.command(
+        lambda: _run(cli.parse(Flags, argv, prog="python -m experiments.play", description=__doc__))
+    )
+
+
+def _run(flags: Flags) -> None:
+    settings = CurriculumSettings(**vars(flags))
+    teacher = make_teacher(replace(settings, tasks=task_lists.expand(settings.tasks)))
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    with contextlib.suppress(ImportError):
+        import readline  # noqa: F401  (Gives `input` line editing and history, where Python has it.)
+    game = Game(teacher)
+    print(INTRODUCTION)
+    try:
+        game.play()
+    except EOFError:
+        print()
+    except env.TaskError as error:
+        raise BadInput(str(error)) from None
+    finally:
+        print(
+            f"\nTasks passed: {game.passed} of {len(teacher.tasks)}. "
+            f"Right answers: {game.right} of {game.answers}. Steps: {game.steps:,}."
+        )
+
+
+if __name__ == "__main__":
+    sys.exit(main())
