@@ -12,6 +12,7 @@ from agents import devices
 from agents.baselines import NoSettings
 from agents.checks import require_count, require_known
 from agents.controller.settings import ControllerSettings
+from agents.gradual.settings import GradualSettings
 from agents.interface import Agent, ControlAgent, Observation
 from agents.values.settings import (
     ByteDQNSettings,
@@ -25,6 +26,7 @@ __all__ = ["CONTROL_SETTINGS", "SETTINGS", "Agent", "ControlAgent", "Observation
 
 # Name: (settings class, agent class). The class is called as Class(settings, seed, device).
 _AGENTS: dict[str, tuple[type, str]] = {
+    "gradual": (GradualSettings, "agents.gradual.agent:GradualAgent"),
     "controller": (ControllerSettings, "agents.controller.agent:ControllerAgent"),
     "dqn": (ByteDQNSettings, "agents.values.greedy:ByteAgent"),
     "nec": (ByteNECSettings, "agents.values.greedy:ByteAgent"),

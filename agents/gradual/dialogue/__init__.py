@@ -1,0 +1,1 @@
+"""From bytes and rewards to questions and their right answers."""

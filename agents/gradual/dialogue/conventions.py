@@ -1,0 +1,132 @@
+"""The teacher's present habits, learned from the turns since the learner last did well."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from agents.gradual.dialogue import feedback, frames
+from agents.gradual.dialogue.feedback import Correction, Reader
+from agents.gradual.dialogue.frames import Cut, Frame, Speech
+from agents.gradual.examples import Example
+
+SETTLED = 3  # So many right answers in a row show that the conventions are understood.
+KEPT, FITTED = 32, 6  # Turns kept, and the latest of them that frames are fitted to and that are read again.
+TRUSTED = 24
+
+
+class Turn(NamedTuple):
+    """A speech of the teacher's and the learner's answer."""
+
+    speech: Speech
+    given: bytes
+    tried: bytes | None
+    """The answer that the learner meant, unless it gave up."""
+    right: bool
+    sure: bool
+    """False where the -1 may have been for speaking out of turn."""
+
+
+@dataclass
+class Conventions:
+    frame: Frame = field(default_factory=Frame)
+    reader: Reader = field(default_factory=Reader)
+    sample: bytes = b""
+    """The question that followed the last success. A new task starts with such a question."""
+    turns: list[Turn] = field(default_factory=list)
+    taught: list[Example | None] = field(default_factory=list)
+    """How each of the turns was last read."""
+    trusted_cuts: list[Cut] = field(default_factory=list)
+    trusted_readers: list[Reader] = field(default_factory=list)
+    streak: int = 0
+
+    def question(self, speech: Speech) -> bytes:
+        return speech.text[self._start(speech) :]
+
+    def advance(self, turn: Turn | None, speech: Speech, foreseen: bool) -> list[Example]:
+        """Take in a turn and the speech after it. Returns its example, after any that now read otherwise."""
+        if turn is not None:
+            self.turns, self.taught = [*self.turns, turn][-KEPT:], [*self.taught, None][-KEPT:]
+            self.streak = self.streak + 1 if turn.right else 0
+        start = self.frame.split(*speech)
+        fresh = (self.streak >= SETTLED or not self.sample) and start is not None and start < len(speech.text)
+        if fresh:
+            self.sample = speech.text[start:]
+        if not foreseen or (not fresh and self._opens_elsewhere(speech)):
+            self.frame = frames.fit(
+                self.frame, self.sample, [] if fresh else self._evidence(speech), self.trusted_cuts
+            )
+        examples = self._read(speech)
+        if fresh:
+            if foreseen:
+                _promote(self.trusted_cuts, *self.frame)
+                _promote(self.trusted_readers, self.reader)
+            self.turns, self.taught = [], []
+        return examples
+
+    def _start(self, speech: Speech) -> int:
+        return min(self.frame.split(*speech) or 0, len(speech.text) - 1)
+
+    def _opens_elsewhere(self, speech: Speech) -> bool:
+        """A frame can be right about when to speak, and yet count a question's opening as feedback."""
+        opening = self.sample[:6]
+        return (
+            len(self.sample) > 6 and opening in speech.text and not self.question(speech).startswith(opening)
+        )
+
+    def _evidence(self, newest: Speech) -> list[Speech]:
+        """The speeches that surely had an answer on both sides. The first holds the sample, and is left out."""
+        speeches = [
+            after.speech
+            for before, after in zip(self.turns, self.turns[1:], strict=False)
+            if before.sure and after.sure
+        ]
+        if not self.turns or self.turns[-1].sure:
+            speeches.append(newest)
+        return speeches[-FITTED:]
+
+    def _read(self, newest: Speech) -> list[Example]:
+        questions = [self.question(turn.speech) for turn in self.turns]
+        speeches = [*(turn.speech for turn in self.turns[1:]), newest]
+        corrections = {
+            index: Correction(
+                questions[index], turn.given, speeches[index].text[: self._start(speeches[index])]
+            )
+            for index, turn in enumerate(self.turns)
+            if not turn.right
+        }
+        legible = len(self.turns) - 1 not in corrections or self._choose_reader(list(corrections.values()))
+        examples = []
+        for index in range(len(self.turns))[-FITTED:]:
+            turn = self.turns[index]
+            if turn.right:
+                answer: bytes | None = turn.given.removesuffix(self.reader.stop)
+            else:
+                answer = self.reader.read(corrections[index]) if legible else None
+            example = Example(questions[index], answer, turn.tried, turn.right)
+            if example != self.taught[index] and (answer is not None or self.taught[index] is None):
+                self.taught[index] = example
+                examples.append(example)
+        return examples
+
+    def _choose_reader(self, corrections: list[Correction]) -> bool:
+        """Keep or change the reader, and say whether it is to be believed."""
+        reader, newest = self.reader, corrections[-1]
+        stop = feedback.stop_byte(corrections, reader.stop)
+        if not newest.feedback:
+            self.reader = Reader(stop=stop)
+            return False
+        familiar = reader in self.trusted_readers and (
+            not stop or newest.feedback.startswith(reader.head or stop)
+        )
+        if familiar and stop == reader.stop and reader.span(newest) and not reader.refuted_by(newest):
+            return True
+        fitted = feedback.fit(corrections, stop, self.trusted_readers)
+        self.reader = fitted or Reader(stop=stop)
+        return fitted is not None and (len(corrections) > 1 or fitted in self.trusted_readers)
+
+    def explain(self) -> list[str]:
+        ends = f"feedback ends {self.frame.correction}, a question {self.frame.question}"
+        return [ends, str(self.reader)] if self.frame.correction != frames.AT_ONCE else [ends]
+
+
+def _promote(trusted: list, *items: object) -> None:
+    trusted[:] = list(dict.fromkeys([*items, *trusted]))[:TRUSTED]

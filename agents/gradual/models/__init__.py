@@ -1,0 +1,1 @@
+"""The models. Each is shown every finished exchange, and may propose an answer to the next question."""

@@ -1,0 +1,1 @@
+"""The search for short programs that turn questions into their answers."""
