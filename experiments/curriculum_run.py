@@ -1,6 +1,7 @@
 """A run on the curriculum: what happens at each step, and the tally of each task."""
 
 import dataclasses
+import struct
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -15,6 +16,8 @@ from experiments.records import NO_MODEL, STEP_BYTES, Steps
 from experiments.run import Run
 from experiments.settings import CurriculumSettings
 from experiments.text import spreadsheet_cell
+
+_pack_step = struct.Struct("BBbB").pack
 
 
 @dataclass
@@ -87,7 +90,7 @@ class CurriculumRun(Run[CurriculumSettings]):
             raise LearnerError(
                 f"the learner's reply at step {self.steps + 1:,} is illegal: {error!s:.200}"
             ) from None
-        pending.extend((byte, reply, inputs[1] & 0xFF, self._chooser.choice))
+        pending += _pack_step(byte, reply, inputs[1], self._chooser.choice)
         if teacher.ended is not None:
             self._end_instance(teacher.ended)
         if len(pending) >= self._pause_at:

@@ -103,7 +103,7 @@ class CurriculumSettings(CurriculumOptions):
 
     command: ClassVar[str] = "curriculum"
 
-    agent: Annotated[str, arg(metavar="NAME", aliases=("-l", "--learner"))] = "controller"
+    agent: Annotated[str, arg(metavar="NAME", aliases=("-l", "--learner"))] = "gradual"
     """A built-in agent (listed above), your own as module:Name, or a 2017 learner as module.Class.
     --learner-cmd, --learner-port, --learner-address and --learner-timeout choose and set `remote`."""
     seed: Annotated[int, arg(metavar="N")] = 0

@@ -1,0 +1,95 @@
+"""The examples of the manual's pages on runs, taken from the pages and run as they stand."""
+
+import dataclasses
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+from experiments import launch, records
+from experiments.settings import ControlSettings, CurriculumSettings, flag
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.fixture
+def follow(here, call, capsys, monkeypatch):
+    """Saves the files of extending.md. Then runs the commands of a page that mention a word."""
+    for source in blocks("extending.md", "python"):
+        # A short training shows as well as a long one that the parts fit.
+        (here / source.split()[1]).write_text(source.replace("60_000", "1"))
+    monkeypatch.syspath_prepend(here)
+
+    def run(page, word):
+        lines = [line for line in "".join(blocks(page, "sh")).splitlines() if word in line]
+        assert lines
+        for line in lines:
+            _, *words = shlex.split(line)
+            if words[0] == "-m":
+                code, printed, _ = call(words[1].removeprefix("experiments."), *words[2:])
+                assert code == 0
+            else:
+                runpy.run_path(words[0], run_name="__main__")
+                printed = capsys.readouterr().out
+        return printed
+
+    return run
+
+
+def test_the_learner_passes_its_task_resumes_and_can_be_read(follow, capsys):
+    assert "Passed 1 of 1" in follow("extending.md", "my_learner:")
+    whole = records.read("runs/stubborn")
+    launch.run(dataclasses.replace(whole.settings, max_steps=23), "half")
+    launch.resume("half", max_steps=None).finish()
+    assert records.read("half").result == whole.result
+    exec(*blocks("formats.md", "python"))
+    assert capsys.readouterr().out.count("micro4 1") == 5
+
+
+def test_the_task_gets_the_standard_scoring(follow):
+    assert "Passed 2 of 2" in follow("extending.md", "my_task:")
+    record = records.read("runs/backwards")
+    assert (record.result["tasks"][1]["name"], record.result["tasks"][1]["right"]) == ("backwards", 50)
+    steps = record.steps(record.result["tasks"][0]["steps"])
+    assert steps.learner.split()[0] == re.match(rb"flip: (\w+)", steps.teacher)[1][::-1] + b"."
+
+
+def test_the_scripts_run(follow):
+    assert follow("extending.md", "my_loop") == "micro4\n"
+    assert follow("extending.md", "my_run") == "50\n"
+
+
+def test_the_policy_balances_the_pole(follow):
+    follow("extending.md", "my_policy:")
+    assert records.read("runs/lean").result["mean_return"] > 195
+
+
+def test_a_third_party_agent_trains_through_gymnasium_and_is_scored(follow):
+    pytest.importorskip("stable_baselines3")
+    follow("extending.md", "my_ppo")
+    assert records.read("runs/ppo").finished
+
+
+def test_a_run_goes_on_and_lends_its_agent(follow):
+    assert "in 500 steps" in follow("running.md", "runs/long")
+    assert records.read("runs/long").result["steps"] == 2000
+
+
+def test_the_dialogue_shown_is_the_real_one(call):
+    command, *shown = blocks("running.md", "console")[0].splitlines()
+    printed = call(command.removeprefix("$ python -m experiments.")).out
+    assert [line.rstrip() for line in printed.splitlines()[1:5]] == shown
+
+
+@pytest.mark.parametrize("kind", [CurriculumSettings, ControlSettings])
+def test_every_flag_and_every_key_of_the_result_is_described(tmp_path, kind):
+    result = launch.run(kind(agent="random", max_steps=50), tmp_path).result
+    running, formats = ((DOCS / page).read_text(encoding="utf-8") for page in ("running.md", "formats.md"))
+    assert not [name for name in vars(kind()) if flag(name) not in running and name != "agent_settings"]
+    assert not [key for key in (*result, *result.get("tasks", [()])[0]) if f"`{key}`" not in formats]
