@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,7 @@ def _parse(path: Path) -> Any:
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
-        raise BadInput(f"it is not valid JSON: {error}") from None
+        raise BadInput(f"it is not valid JSON (UTF-8, no comments, no trailing commas): {error}") from None
     level = [document]
     for _ in range(DEEPEST_NESTING):
         level = [child for parent in level for child in _children(parent)]
@@ -73,6 +74,8 @@ def _settings(document: Any) -> dict[str, Any]:
             raise BadInput(f"the scheduler takes the args tasks and success_threshold, not {name!r:.80}")
 
     threshold = args.get("success_threshold", DEFAULT_THRESHOLD)
+    if isinstance(threshold, str) and re.fullmatch("[0-9]{1,18}", threshold):
+        threshold = int(threshold)
     if type(threshold) not in (int, float) or not threshold >= 1 or threshold % 1:
         raise BadInput(f"success_threshold must be a whole number of at least 1, not {threshold!r:.80}")
     ids = _part(args, "tasks", 'the scheduler\'s "args"')

@@ -81,6 +81,28 @@ def test_a_changed_answer_is_refused_and_corrected(name, seed, at, cut, added):
     assert pupil.heard == question.text + waits + question.feedback_if_wrong() + pupil.question.text
 
 
+@pytest.mark.parametrize("name", ["micro1", "micro5.4", "micro7.2", "micro9.1"])
+def test_no_other_byte_passes_for_the_first_of_an_answer(name):
+    pupil = Pupil(name)
+    for byte in range(256):
+        pupil.listen()
+        right = pupil.question.answer
+        if chr(byte) != pupil.question.stop:
+            assert (pupil.send(chr(byte) + right[1:])[-1] == 1) == (chr(byte) == right[0])
+        pupil.teacher.reset()
+
+
+@every_task
+@settings(max_examples=3)
+@given(seed=seeds, streak=st.integers(1, 9))
+def test_a_wrong_answer_resets_the_streak(name, seed, streak):
+    pupil = Pupil(name, seed)
+    for right in [True] * streak + [False] + [True] * 10:
+        assert not pupil.results
+        pupil.answer(right)
+    assert pupil.results == [(name, 0, True, False, streak + 11, streak + 10)]
+
+
 @pytest.mark.parametrize("name", [name for name in MICRO if name not in ONE_BYTE])
 @few
 @given(seed=seeds, streak=st.integers(1, 9), at=st.integers(0, 200), byte=st.integers(0, 255))

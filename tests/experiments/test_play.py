@@ -23,14 +23,13 @@ broken = env.Task("broken", lambda rng: iter([env.Question("q", "a.")]))
 
 
 @pytest.fixture
-def game(tmp_path, monkeypatch, capsys):
-    (tmp_path / "played_tasks.py").write_text(TASKS)
-    monkeypatch.syspath_prepend(tmp_path)
+def game(call, write_module, monkeypatch):
+    write_module("played_tasks", TASKS)
 
     def run(typed, *flags, code=0):
         monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        assert play.main(flags) == code
-        printed = capsys.readouterr()
+        printed = call("play", *flags)
+        assert printed.code == code
         return printed.out.removeprefix(play.INTRODUCTION).strip() + printed.err
 
     return run

@@ -1,27 +1,26 @@
 import json
+import socket
 import sys
 from types import SimpleNamespace
 
 import pytest
 
-from experiments import curriculum
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    """Runs `experiments.curriculum` in an empty folder, which has no `learners` package imported from it."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
+def command(call, here):
+    """Runs `experiments.curriculum`, and afterwards forgets the package `learners`."""
 
     def run(*words, out="run"):
-        code = curriculum.main([*map(str, words), "--out", out])
-        result = tmp_path / out / "result.json"
-        printed = capsys.readouterr()
+        code, _, error = call("curriculum", *words, "--out", out)
+        path = here / out / "result.json"
         return SimpleNamespace(
-            code=code,
-            out=printed.out,
-            error=printed.err,
-            result=json.loads(result.read_text()) if result.exists() else None,
+            code=code, error=error, result=json.loads(path.read_text()) if path.exists() else None
         )
 
     yield run

@@ -20,12 +20,6 @@ CLIENT = [sys.executable, str(Path(__file__).with_name("client.py"))]
 
 
 @pytest.fixture
-def port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-@pytest.fixture
 def launch(command, port, tmp_path, monkeypatch):
     monkeypatch.setattr(process, "GRACE_SECONDS", 0.1)
 

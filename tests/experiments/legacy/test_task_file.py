@@ -71,7 +71,7 @@ def test_every_task_has_its_2017_type():
         assert task_file.TASK_TYPES[MICRO + kind] == name
 
 
-@pytest.mark.parametrize("threshold", [7, 7.0])
+@pytest.mark.parametrize("threshold", [7, 7.0, "7"])
 def test_the_threshold_is_read(read, threshold):
     assert repr(read(document(success_threshold=threshold))["success_threshold"]) == "7"
 
@@ -102,7 +102,7 @@ def test_the_threshold_is_read(read, threshold):
         (document(success_treshold=5), "not 'success_treshold'"),
         *(
             (document(success_threshold=bad), "whole number")
-            for bad in (0, 1.5, "5", True, None, float("inf"))
+            for bad in (0, 1.5, "five", True, None, float("inf"))
         ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
