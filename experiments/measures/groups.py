@@ -60,8 +60,9 @@ def unfinished_note(groups: Sequence[Group]) -> list[str]:
 
 def _conditions(run: Record) -> dict[str, Any]:
     values = {name: value for name, value in to_dict(run.settings).items() if name not in UNIMPORTANT}
-    if not values.get("skip_stuck"):
-        values.pop("patience", None)
+    patience = values.pop("patience", None)
+    if values.get("skip_stuck"):  # Then the patience decides when the next task begins.
+        values["skip_stuck"] = patience
     return values
 
 

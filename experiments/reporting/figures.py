@@ -25,7 +25,7 @@ COLOURS = (
 LINE_COLOURS = COLOURS[:6] + COLOURS[7:]  # Yellow is too faint for a line.
 INK = "#30363d"
 WIDTH_INCHES = 10
-LABEL_WIDTH, LONGEST_LABEL = 34, 100
+LABEL_WIDTH, LONGEST_LABEL = 30, 100
 STYLE: dict[Any, Any] = {
     "axes.edgecolor": "#9aa1a9",
     "axes.spines.right": False,
@@ -90,7 +90,7 @@ def models(choices: Choices) -> Figure:
     axes.tick_params(axis="x", length=0)
     axes.set(xlim=(0, count), ylim=(0, 1), ylabel="share of steps")
     axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
-    _legend(figure, list(zip(areas, choices.models, strict=True))[::-1])
+    _legend(figure, list(zip(areas, choices.models, strict=True))[::-1], loc="outside right upper")
     return figure
 
 
@@ -116,7 +116,7 @@ def _compact(tag: str) -> str:
 
 
 def _bands(curves: Sequence[Curve], quantity: str, staircase: bool) -> tuple[Figure, Any, list[Any]]:
-    figure = Figure((WIDTH_INCHES, max(4.4, 0.3 * len(curves))), layout="constrained")
+    figure = Figure((WIDTH_INCHES, 4.4 + 0.1 * len(curves)), layout="constrained")
     axes = figure.subplots()
     keys = []
     looks = itertools.cycle(itertools.product(("-", "-.", ":"), LINE_COLOURS))
@@ -138,13 +138,13 @@ def _finished(figure: Figure, axes: Any, keys: list[Any]) -> Figure:
         axes.xaxis.set_major_locator(ticker.MaxNLocator(8, integer=True, steps=[1, 2, 2.5, 5, 10]))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.xaxis.set_minor_formatter(ticker.NullFormatter())
-    _legend(figure, keys)
+    _legend(figure, keys, loc="outside upper center", ncols=4 if len(keys) <= 4 else 3)
     return figure
 
 
-def _legend(figure: Figure, keys: list[Any]) -> None:
+def _legend(figure: Figure, keys: list[Any], **place: Any) -> None:
     labels = [textwrap.fill(_shortened(label, LONGEST_LABEL), LABEL_WIDTH) for _, label in keys]
-    figure.legend([handle for handle, _ in keys], labels, loc="outside right upper", fontsize=9)
+    figure.legend([handle for handle, _ in keys], labels, fontsize=9.5, **place)
 
 
 def _shortened(text: str, length: int) -> str:

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from experiments.measures import passing, returns
 from experiments.measures.groups import Group, split, unfinished_note
+from experiments.measures.groups import group as grouped
 from experiments.records import Record
 from experiments.reporting import choices, curves, exchanges, figures, provenance
 from experiments.text import visible
@@ -65,8 +66,9 @@ def _template() -> jinja2.Template:
 
 
 def _by_task_list(groups: Sequence[Group]) -> list[list[Group]]:
-    alike = split(groups, lambda group: group.settings.tasks)
-    return sorted(alike, key=lambda each: -len(each[0].settings.tasks))
+    """The longest list first. Under a list's own heading, a group needs less of a label."""
+    alike = split((run for group in groups for run in group.runs), lambda run: vars(run.settings)["tasks"])
+    return sorted(map(grouped, alike), key=lambda each: -len(each[0].settings.tasks))
 
 
 def _parts(groups: Sequence[Group]) -> Iterator[Sequence[Group]]:
@@ -106,7 +108,9 @@ def _task_list(groups: list[Group], log_steps: bool) -> dict[str, Any]:
         tables.append({"groups": alike, "rows": rows[:-1] if len(columns[0]) == 2 else rows})
     tasks = groups[0].settings.tasks
     return {
-        "name": ", ".join(tasks) if len(tasks) < 4 else f"{tasks[0]} to {tasks[-1]}, {len(tasks):,} tasks",
+        "name": ", ".join(tasks)
+        if len(tasks) < 4
+        else f"{len(tasks):,} tasks, from {tasks[0]} to {tasks[-1]}",
         "figures": [_svg(_progress_figure(part, log_steps)) for part in _parts(groups)],
         "tables": tables,
         "notes": passing.notes(everything),

@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 import tempfile
+import threading
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -44,11 +45,10 @@ def connect(address: str) -> Iterator[Any]:
 
 def make(batches: Sequence[Batch], count: int | None, client: Any) -> Generator[Progress | Ended, None, None]:
     """Tell of the runs as they come back. Dask gives a lost worker's batch to another."""
-    import distributed
-
     modules = _own_modules(batches)
     waiting = collections.deque(batches)
     sent: dict[Any, Batch] = {}
+    woken = threading.Event()
     while waiting or sent:
         # Few at a time, since each may carry a checkpoint.
         while waiting and len(sent) < (count or 2 * sum(_threads(client).values()) or 1):
@@ -61,11 +61,13 @@ def make(batches: Sequence[Batch], count: int | None, client: Any) -> Generator[
                 except Exception as error:
                     yield making.failure(job, error)
             if ready:
-                # In a dataclass, because Dask would take apart the lists and tuples of bare arguments.
+                # In one object, because Dask would take apart the lists and tuples of bare arguments.
                 parcel = _Parcel(Batch(ready, batch.lanes), folders, modules)
-                sent[client.submit(parcel.make, pure=False)] = parcel.batch
-        with contextlib.suppress(TimeoutError, distributed.CancelledError):
-            distributed.wait(list(sent), local.POLL_SECONDS, "FIRST_COMPLETED")
+                future = client.submit(parcel.make, pure=False)
+                future.add_done_callback(lambda _: woken.set())
+                sent[future] = parcel.batch
+        woken.wait(local.POLL_SECONDS)
+        woken.clear()
         if client.status != "running":
             raise SaveError("the scheduler is gone; repeat the command to finish the sweep")
         for future in [future for future in sent if future.done()]:

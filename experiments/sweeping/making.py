@@ -6,7 +6,7 @@ import time
 import traceback
 from collections.abc import Callable
 
-from experiments import checkpoint, launch, records, signals
+from experiments import checkpoint, launch, learners, records, signals
 from experiments.errors import BadInput, LearnerError, SaveError
 from experiments.run import Run
 from experiments.sweeping.jobs import Batch, Ended, Job, Progress
@@ -37,7 +37,9 @@ def _open(job: Job, tell: Tell) -> Run:
     settings, path = job
     if os.path.lexists(path / checkpoint.NAME):
         limits = {name: value for name, value in vars(settings).items() if name in launch.CHANGEABLE}
-        run = launch.resume(path, agent_settings=settings.agent_settings, **limits)
+        if settings.agent == learners.REMOTE:  # A saved command is never run.
+            limits["agent_settings"] = settings.agent_settings
+        run = launch.resume(path, **limits)
     else:
         transcript = path / records.TRANSCRIPT
         if transcript.is_file() and not transcript.stat().st_size:  # Killed before its first checkpoint.

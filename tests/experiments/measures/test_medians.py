@@ -17,7 +17,7 @@ def test_the_median_of_finished_seeds_is_the_ordinary_one():
 def test_unfinished_seeds_rank_last_and_are_not_dropped():
     result = median([observed(10), observed(20), observed(90), observed(100, False), observed(0, False)])
     assert (result.value, result.text(), result.high) == (90, "≤ 90", None)
-    assert result.interval_text().endswith("to ∞")
+    assert median([observed(10), observed(20), observed(30, False)]).interval_text() == "10 to ∞"
 
 
 def test_with_half_the_seeds_unfinished_the_median_is_only_a_lower_bound():
