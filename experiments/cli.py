@@ -18,6 +18,7 @@ from experiments.loading import suggestion
 from experiments.text import visible
 
 T = TypeVar("T")
+UNFIT_VALUE = r"^Error parsing (\S+): (?:no type matching|invalid literal|could not convert).*: ('.*?').*"
 
 
 def command(main: Callable[[], int | None]) -> int:
@@ -75,6 +76,7 @@ def _unframed(message: str, hint: Callable[[str], str]) -> str:
     text = " ".join(line.strip("│ ") for line in lines)
     cause, *rest = re.split(r"[─-]{10,}", text.lstrip("-").lstrip())
     cause, own = re.subn(r"^(Error parsing [a-z]\w*: )", "", cause)  # A dataclass's own message.
+    cause = re.sub(UNFIT_VALUE, r"\1 cannot be \2", cause)
     flags = re.findall(r"--[\w-]+", " ".join(rest[:-1]))
     unknown = re.match(r"Unrecognized \w+: (--[\w-]+)", cause)
     advice = (hint(unknown[1]) or suggestion(unknown[1], flags)) if unknown else ""

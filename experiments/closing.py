@@ -1,6 +1,5 @@
 """What the commands print when a run has ended."""
 
-import sys
 from typing import TYPE_CHECKING
 
 from experiments.curriculum_run import CurriculumRun
@@ -80,14 +79,10 @@ def _print_cause(run: Run) -> None:
 def _print_table(words: tuple[str, ...], numbers: tuple[str, ...], rows: list) -> None:
     if not rows:
         return
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    columns = [*map(Column, words), *(Column(name, justify="right") for name in numbers)]
-    table = Table(*columns, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*map(visible, row))
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1000)
-    with console.capture() as text:
-        console.print(table)
-    print(f"\n{text.get()}")
+    lines = [[*words, *numbers], *([visible(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    aligned = [str.ljust] * len(words) + [str.rjust] * len(numbers)
+    print()
+    for line in lines:
+        print("  ".join(align(cell, width) for align, cell, width in zip(aligned, line, widths, strict=True)))
+    print()

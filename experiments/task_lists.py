@@ -25,7 +25,8 @@ def expand(words: Iterable[str]) -> tuple[str, ...]:
 
     def index(name: str) -> int:
         if name not in known:
-            hint = suggestion(name, [*known, *named_groups]) or "; --help lists the groups"
+            nearest = suggestion(name, [*known, *named_groups]) or "; --help lists the groups"
+            hint = "; put spaces between tasks, not commas" if "," in name else nearest
             raise BadInput(f"unknown task {name!r}{hint}")
         return known.index(name)
 
