@@ -23,8 +23,10 @@ UNFIT_VALUE = r"^Error parsing (\S+): (?:no type matching|invalid literal|could 
 
 def command(main: Callable[[], int | None]) -> int:
     """Call `main` and return the exit code, with the cause of a failure on standard error."""
+    received = []
 
     def interrupt(number: int) -> None:
+        received.append(number)
         raise signals.Interrupted(number)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -40,6 +42,8 @@ def command(main: Callable[[], int | None]) -> int:
     except KeyboardInterrupt as error:
         return 128 + getattr(error, "number", signal.SIGINT)
     except Exception as error:
+        if received:  # A library that is interrupted as it loads raises an error of its own.
+            return 128 + received[0]
         if isinstance(error, BrokenPipeError) and _output_is_closed():
             return 1
         traceback.print_exc()

@@ -138,6 +138,4 @@ def _whose(settings: Settings, unknown: str) -> str:
         for agent, kind in learners.built_in(settings.command).items()
         if unknown.replace("_", "-") in (flag(each.name) for each in dataclasses.fields(kind))
     ]
-    return (
-        f"; that is a setting of {' and '.join(owners)}, and the agent is {settings.agent}" if owners else ""
-    )
+    return f"; that is a setting of {', '.join(owners)}; the agent is {settings.agent}" if owners else ""

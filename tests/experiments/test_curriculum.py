@@ -58,7 +58,7 @@ def test_runs_of_the_same_second_get_folders_of_their_own(call, here):
         ("--device tpu", "no tpu"),
         ("--device quantum", "--device"),
         ("--paitence 4", "did you mean --patience"),
-        ("--learning-rate 0.1", "a setting of controller"),
+        ("--learning-rate 0.1", "a setting of gradual, controller"),
         ("--agent controller --batch-size 0", "batch_size"),
         ("--agent controller --learning-rate nan", "learning_rate"),
         ("--explain", "method explain"),
