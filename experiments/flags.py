@@ -114,18 +114,6 @@ def parse(
     return Flags(settings, parsed.output, getattr(parsed, "more", None))
 
 
-def agent_setting(command: str, agent: str, name: str, text: str) -> Any:
-    """The value of one of an agent's settings, read from text as its flag would be."""
-    name = name.replace("-", "_")
-    kind = learners.settings_class(command, agent)
-    learners.require_settings(agent, kind, [name])
-    if isinstance(getattr(kind(), name), bool):
-        if text.lower() not in ("true", "false"):
-            raise BadInput(f"{name} must be true or false, not {text!r}")
-        return text.lower() == "true"
-    return getattr(cli.parse(kind, [flag(name), *text.split()]), name)
-
-
 def _agent_in(words: Sequence[str]) -> str | None:
     agent = peek(words, "--agent", "-l", "--learner")
     implied = agent is None and peek(words, *(flag(name) for name in vars(learners.RemoteSettings())))
