@@ -147,6 +147,7 @@ class Environment:
                 raise ValueError(f"the state was saved with {name} {state['settings'][name]}, not {value}")
         schedule = self._schedule
         schedule.instances, schedule.successes = list(state["instances"]), list(state["successes"])
+        schedule.total = sum(schedule.instances)
         schedule.position, schedule.done = state["position"], state["done"]
         self.ended = state["ended"] and InstanceEnd(*state["ended"])
         self._open()

@@ -25,6 +25,8 @@ class Schedule:
     """For each entry, how many of its instances are over."""
     successes: list[int]
     """For each entry, the solved instances that count toward passing it."""
+    total: int = 0
+    """The sum of `instances`."""
     position: int = 0
     done: bool = False
 
@@ -39,6 +41,7 @@ class Schedule:
         """Count an instance that ended, and choose the next. Returns whether it passed its task."""
         position = self.position
         self.instances[position] += 1
+        self.total += 1
         if solved:
             self.successes[position] += 1
         elif self.kind != "incremental":
@@ -51,13 +54,14 @@ class Schedule:
     def skip(self) -> None:
         """Give up the current instance and its task."""
         self.instances[self.position] += 1
+        self.total += 1
         self.successes[self.position] = 0
         self._move_on()
 
     def _move_on(self) -> None:
         entries = len(self.instances)
         if self.kind == "random":
-            self.position = Draws(self.seed, "scheduler").start(sum(self.instances)).choice(range(entries))
+            self.position = Draws(self.seed, "scheduler").start(self.total).choice(range(entries))
         elif self.kind == "consecutive" and self.position == entries - 1:
             self.done = True
         else:

@@ -62,6 +62,8 @@ class Pupil:
         self.listen()
         question = self.question
         wrong = question.stop or "\0" * len(question.answer)
-        assert self.send(question.answer if right else wrong)[-1] == (1 if right else -1)
+        reward = self.send(question.answer if right else wrong)[-1]
+        timed_out = len(self.rewards) >= 10_000 and self.teacher.ended and reward == 0
+        assert reward == (1 if right else -1) or timed_out
         self.listen()
         return question

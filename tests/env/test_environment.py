@@ -192,6 +192,16 @@ def test_a_teacher_restored_after_every_byte_follows_the_original(scheduler):
             break
 
 
+@pytest.mark.parametrize("name", ["micro2", "micro3", "micro5.9", "micro7.1", "mini1"])
+def test_restoring_moves_neither_the_cut_off_nor_the_time_out(name):
+    teacher, twin = (env.Environment([name]) for _ in range(2))
+    for step in itertools.count():
+        twin = twin if step % 97 else restored(twin)
+        assert (twin.step(0), twin.ended) == (teacher.step(0), teacher.ended)
+        if teacher.ended:
+            break
+
+
 def test_a_saved_state_shares_nothing_with_the_teacher():
     pupil = Pupil("micro3")
     state = pupil.teacher.get_state()

@@ -140,7 +140,8 @@ def test_the_cut_off_falls_on_the_stated_question(name, seed):
         pupil.answer(right=False)
     (result,) = pupil.results
     assert not result.solved
-    timed_out = len(pupil.rewards) >= 10_000 and result.questions < cutoff
+    # The later cut-off of the patient tasks may lie beyond the time-out.
+    timed_out = name in PATIENT and len(pupil.rewards) >= 10_000 and result.questions < cutoff
     assert result.questions == cutoff or timed_out
 
 

@@ -1,6 +1,6 @@
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import mean
 
 import pytest
@@ -147,6 +147,15 @@ def test_micro13_takes_the_stated_answers_and_no_others(name, seed, data):
         pieces = re.findall(r"\b(?!say|and\b|or\b|but|not)[a-z]{1,3}\b", text)
         answer = "".join(data.draw(st.lists(st.sampled_from([*pieces, pieces[0][:1], "x", " "]), max_size=3)))
         assert pupil.send(answer + ".")[-1] == (1 if logic(text)[1](answer) else -1)
+
+
+def test_micro13_1_judges_every_short_answer_as_stated():
+    answers = ["".join(letters) for length in range(4) for letters in product("abcde", repeat=length)]
+    for question in {each.text: each for each in questions("micro13.1", 2_000)}.values():
+        taken = question.accepts or question.answer.__eq__
+        assert [each for each in answers if taken(each + ".")] == list(
+            filter(logic(question.text)[1], answers)
+        )
 
 
 def test_micro13_1_draws_its_letters_as_stated():
