@@ -5,6 +5,7 @@ imported when the agent is made.
 """
 
 import dataclasses
+import gc
 import pkgutil
 from typing import Any
 
@@ -69,6 +70,12 @@ def _build(
     settings = settings_class(**given)
     require_count("the seed", seed, least=0, most=2**63 - 1)
     require_known("device", device, devices.NAMES)
-    if device != "cpu":
-        devices.select(device)  # Agents without a network refuse an absent device too.
-    return pkgutil.resolve_name(agent_class)(settings, *spaces, int(seed), device)
+    collecting = gc.isenabled()
+    gc.disable()  # Importing JAX leaves little garbage, and looking for it takes a fifth of the time.
+    try:
+        if device != "cpu":
+            devices.select(device)  # Agents without a network refuse an absent device too.
+        return pkgutil.resolve_name(agent_class)(settings, *spaces, int(seed), device)
+    finally:
+        if collecting:
+            gc.enable()

@@ -26,7 +26,7 @@ COMPILER_OPTIONS: dict[str, dict[str, Any]] = {
 
 def select(name: str) -> Any:
     """The first JAX device of the kind `name`. Loads JAX."""
-    _configure()
+    _load_jax()
     import jax
 
     try:
@@ -50,7 +50,7 @@ def require_memory(needed: int, name: str, what: str) -> None:
 
 
 @functools.cache
-def _configure() -> None:
+def _load_jax() -> None:
     # The user's own settings win. Runs side by side share a GPU, so none may claim most of it.
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     # A step's operations take microseconds: handing them to other threads costs more than it saves.

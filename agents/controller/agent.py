@@ -7,7 +7,7 @@ from typing import Any
 import jax.numpy as jnp
 import numpy as np
 
-from agents import generators
+from agents import devices, generators
 from agents.controller.learner import ControllerLearner
 from agents.controller.models import MODELS, Incident, Model, Proposal, Repeat, SpecialCharacter
 from agents.controller.network import ControllerNetwork
@@ -28,9 +28,11 @@ class ControllerAgent(ValueAgent):
     """
 
     def __init__(self, settings: Any, seed: int = 0, device: str = "cpu") -> None:
+        self.device = device
         self.generator = Random(f"controller {seed}")
         self.models = [_model_class(model)(self.generator) for model in settings.models]
         self.model_names = tuple(getattr(model, "__name__", model) for model in settings.models)
+        self._own = [place for place, model in enumerate(self.models) if type(model) not in MODELS.values()]
         self.values = Values(self.learner(settings), seed, device)
         self.choice = 0
         """The model behind the last reply: the one chosen, or the first if that had no conclusion."""
@@ -40,6 +42,8 @@ class ControllerAgent(ValueAgent):
 
     def learner(self, settings: Any) -> ValueLearner:
         models = len(self.models)
+        embedded = 2 * settings.batch_size * (1 + models) * settings.width * 4
+        devices.require_memory(2 * embedded, self.device, f"a batch of {settings.batch_size:,}")
         echoing, constant = (
             tuple(place for place, model in enumerate(self.models) if type(model) is kind)
             for kind in (Repeat, SpecialCharacter)
@@ -68,6 +72,8 @@ class ControllerAgent(ValueAgent):
                 model.update(incident)
         self.input = byte
         self.proposals = [model.infer(byte) for model in self.models]
+        for place in self._own:
+            _check(self.proposals[place], self.model_names[place])
         return Percept(self.observe(byte, reward), self.chosen, reward)
 
     def act(self, values: np.ndarray) -> int:
@@ -96,6 +102,12 @@ class ControllerAgent(ValueAgent):
             model.set_state(saved)
         self.input, self.chosen, self.choice = state["input"], state["chosen"], state["choice"]
         self.proposals = [proposal and Proposal(*proposal) for proposal in state["proposals"]]
+
+
+def _check(proposal: Any, model: str) -> None:
+    byte = proposal.byte if isinstance(proposal, Proposal) else None
+    if proposal is not None and not (isinstance(byte, int | np.integer) and 0 <= byte <= 255):
+        raise ValueError(f"the model {model} must give None or a Proposal of 0 to 255, not {proposal!r}")
 
 
 def _model_class(model: str | type[Model]) -> type[Model]:

@@ -12,7 +12,7 @@ from agents.values.qlearning import QLearner, QState, Transition
 
 @dataclass(frozen=True)
 class ControllerLearner(QLearner):
-    """Both passes share their weights, so they run as one batch, and only its first half is differentiated."""
+    """Both passes share their weights, so they run as one batch. Its first half is differentiated."""
 
     def gradient(self, state: QState, batch: Transition, seed: Array) -> Any:
         count, observations = self.batch_size, jnp.concatenate([batch.o_tm1, batch.o_t])

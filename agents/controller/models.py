@@ -100,15 +100,19 @@ class Map(Model):
 class LastPositive(Map):
     """The byte that last earned a positive reward: a Map to which all inputs are one.
 
-    It ignores what echoes earn, since that says nothing of the next input.
+    An echo may be right only as an echo. So its reward counts only while there is no byte, and only for
+    one that has not failed in the present search.
     """
 
     def infer(self, byte: int) -> Proposal:
         return super().infer(0)
 
     def update(self, incident: Incident) -> None:
-        if incident.sent.byte != incident.input or incident.sent.exploring:
-            self._note(0, incident.sent.byte, incident.reward)
+        sent, reward, known = incident.sent.byte, incident.reward, self.known[0]
+        if sent != incident.input or incident.sent.exploring or (reward < 0 and sent == known):
+            self._note(0, sent, reward)
+        elif reward > 0 and known is None and sent in self.untried[0]:
+            self.known[0] = sent
 
 
 class Repeat(Model):
@@ -122,20 +126,26 @@ class Feedback(Model):
     """For each input that came with a reward of 0, the input that followed it.
 
     An input that comes with a score is itself likely to be feedback, so there it has no conclusion.
+    Where the follower has changed twice running, as after a separator, the proposal is marked exploring.
     """
 
     def __init__(self, generator: Random) -> None:
         super().__init__(generator)
         self.followers: list[int | None] = [None] * 256
+        self.changes = [0] * 256
         self.scored = False
 
     def infer(self, byte: int) -> Proposal | None:
         follower = self.followers[byte]
-        return None if self.scored or follower is None else _EXPLOITING[follower]
+        if self.scored or follower is None:
+            return None
+        return _EXPLOITING[follower] if self.changes[byte] < 2 else _EXPLORING[follower]
 
     def update(self, incident: Incident) -> None:
         if not self.scored:
-            self.followers[incident.input] = incident.next_input
+            byte, follower = incident.input, incident.next_input
+            self.changes[byte] = 0 if self.followers[byte] in (None, follower) else self.changes[byte] + 1
+            self.followers[byte] = follower
         self.scored = incident.reward != 0
 
 

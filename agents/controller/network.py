@@ -124,7 +124,8 @@ class ControllerNetwork(nn.Module):
             (done.codes, to_inputs(d_first, self._merged())),
             (done.constants[0], d_biases[0] @ self.fixed),
         ):
-            d_table = d_table.at[codes.ravel()].add(d_embedded.reshape(-1, width), **IN_BOUNDS)
+            added = d_table, codes.ravel(), d_embedded.reshape(-1, width)
+            d_table = lax.platform_dependent(*added, cpu=add_by_scatter, default=add_by_product)
         gradient = {
             "table": d_table,
             "first": to_kernel(d_first, self._embed(done.codes, factors)),
@@ -151,6 +152,15 @@ class ControllerNetwork(nn.Module):
             return jnp.ones(shape)
         rate = self.dropouts[layer]
         return (noise.bits(noise.fold(seed, layer), shape) >= np.uint32(rate * 2**32)) / (1 - rate)
+
+
+def add_by_scatter(table: Array, places: Array, rows: Array) -> Array:
+    return table.at[places].add(rows, **IN_BOUNDS)
+
+
+def add_by_product(table: Array, places: Array, rows: Array) -> Array:
+    """The same sum. On an accelerator, a scatter that must repeat exactly may run one row at a time."""
+    return table + jax.nn.one_hot(places, len(table), axis=0) @ rows
 
 
 def _columns(rows: Array, places: Iterable[int]) -> Array:

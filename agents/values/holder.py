@@ -10,6 +10,7 @@ import numpy as np
 from jax import Array, lax
 
 from agents import devices
+from agents.values import noise
 from agents.values.learner import GOES_ON, Growing, Percept, ValueLearner
 
 NEVER = 2**62
@@ -36,7 +37,7 @@ class Program:
             function = jax.vmap(function) if stacked else function
             return jax.jit(function, compiler_options=devices.COMPILER_OPTIONS[device], **options)
 
-        self.init = compiled(lambda words: learner.init(jax.random.wrap_key_data(words, impl="threefry2x32")))
+        self.init = compiled(lambda seed: learner.init(noise.key_from(seed)))
         self.step = {
             learn: compiled(functools.partial(self._step, learn=learn), donate_argnums=0)
             for learn in (False, True)
@@ -77,10 +78,10 @@ class Values:
         self.borrower: Callable[[], Any] | None = None
         """While a `Lockstep` holds the state, the way to read it."""
         self._program = program(learner, device, False)
-        self._words = jax.device_put(np.array(divmod(seed, 2**32), np.uint32), self._program.device)
-        needed = _bytes(self._program.init.eval_shape(self._words))
+        self._seed = jax.device_put(np.random.SeedSequence(seed).generate_state(2), self._program.device)
+        needed = size_in_bytes(self._program.init.eval_shape(self._seed))
         devices.require_memory(needed, device, "the network and its replay")
-        self.state = self._program.init(self._words)
+        self.state = self._program.init(self._seed)
 
     @property
     def state(self) -> Any:
@@ -90,6 +91,10 @@ class Values:
     @state.setter
     def state(self, state: Any) -> None:
         self._state, self._spare, self.borrower = state, 0, None
+
+    def lend(self, reader: Callable[[], Any]) -> None:
+        """Give the state up to a `Lockstep`, until it is next set."""
+        self._state, self._spare, self.borrower = None, 0, reader
 
     def step(self, observation: Any, action: int, reward: float, ending: int = GOES_ON) -> np.ndarray:
         """Learn from a `Percept`, given by its fields, and return each action's value for its observation."""
@@ -113,10 +118,10 @@ class Values:
 
     def set_state(self, state: dict[str, Any]) -> None:
         saved = state["arrays"]
-        shapes = self._program.init.eval_shape(self._words)
-        while isinstance(self.learner, Growing) and _bytes(shapes) < _bytes(saved):
+        shapes = self._program.init.eval_shape(self._seed)
+        while isinstance(self.learner, Growing) and size_in_bytes(shapes) < size_in_bytes(saved):
             smaller, shapes = shapes, jax.eval_shape(self.learner.grow, shapes)
-            if _bytes(shapes) == _bytes(smaller):
+            if size_in_bytes(shapes) == size_in_bytes(smaller):
                 break
         wanted = _by_path(shapes)
         for path in sorted(wanted.keys() | saved.keys()):
@@ -136,7 +141,7 @@ def _by_path(tree: Any) -> dict[str, Any]:
     return {jax.tree_util.keystr(path, simple=True, separator="/"): leaf for path, leaf in leaves}
 
 
-def _bytes(tree: Any) -> int:
+def size_in_bytes(tree: Any) -> int:
     return sum(leaf.size * leaf.dtype.itemsize for leaf in jax.tree.leaves(tree))
 
 
