@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+import agents
 from experiments import learners, records, spaces
 from experiments.errors import BadInput, LearnerError
 from experiments.folder import Folder
@@ -30,6 +31,8 @@ class ControlRun(Run[ControlSettings]):
         self._actions = spaces.actions_of(settings.env, self.environment.action_space)
         observation, self._see = spaces.observations_of(settings.env, self.environment.observation_space)
         self._spaces = [list(observation.shape), np.dtype(observation.dtype).name, len(self._actions)]
+        # Our networks would go on in silence, with every weight NaN. A user's learner may know better.
+        self._needs_finite = settings.agent in agents.CONTROL_SETTINGS and observation.dtype == np.float32
         self.episodes = 0
         self._returns: collections.deque[float] = collections.deque(maxlen=settings.target_episodes)
         self.reached_at: int | None = None
@@ -113,6 +116,8 @@ class ControlRun(Run[ControlSettings]):
             raise LearnerError(
                 f"{self.settings.env} gave the reward {reward}, from which nothing can be learned"
             )
+        if self._needs_finite and not np.isfinite(observation).all():
+            raise LearnerError(f"{self.settings.env} gave an observation that holds NaN or an infinity")
         self._hash.update(OUTCOME.pack(action, reward, terminated, truncated))
         self._hash.update(observation.data)
         self.inputs = (observation, reward, bool(terminated), bool(truncated))

@@ -67,16 +67,6 @@ def resume(path: Path | str, agent: Any = None, /, **changes: Any) -> Run:
     return resumed
 
 
-def start_or_resume(settings: Settings, out: Path | str) -> Run:
-    """Go on with the run in `out`, which must have these settings but for its limits; or start it."""
-    if not os.path.isfile(Path(out) / checkpoint.NAME):
-        return start(settings, out)
-    settings = complete(settings)
-    if (command := saved_settings(out).command) != settings.command:
-        raise BadInput(f"{out} holds a run of experiments.{command}")
-    return resume(out, **{each.name: getattr(settings, each.name) for each in dataclasses.fields(settings)})
-
-
 def complete(settings: S, own_agent: bool = False, resuming: bool = False) -> S:
     """The settings as a run saves them, with every task and agent setting spelt out. Loads no JAX."""
     changes: dict[str, Any] = {}

@@ -93,6 +93,11 @@ def test_resuming_is_refused_when_the_observations_differ(call, register, here, 
     assert files_in(here / "run") == before
 
 
+def test_an_observation_that_is_no_number_ends_the_run(call, register):
+    register(drift=np.nan)
+    assert call("control --agent random --env Corridor-v0").refused("holds NaN", code=1)
+
+
 def test_a_run_stopped_just_after_a_reset_goes_on(here):
     settings = ControlSettings(agent="random", max_steps=100)
     with launch.start(settings, "run") as run:

@@ -196,7 +196,7 @@ def test_a_folder_with_only_its_first_checkpoint_goes_on(here):
     for name in ("result.json", "instances.csv", "transcript.bin.gz"):
         (here / "run" / name).unlink()
     settings = dataclasses.replace(settings, max_steps=500)
-    launch.start_or_resume(settings, "run").finish()
+    launch.resume("run", max_steps=500).finish()
     assert_same_run(records.read("run"), launch.run(settings, "whole"))
 
 
