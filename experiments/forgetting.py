@@ -19,9 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
-    sweep, variants, seeds = grid.parse_in_order(words, "forgetting", __doc__, grid.Sweep())
-    twice = [dataclasses.replace(variant, tasks=variant.tasks * 2) for variant in variants]
-    return conduct("forgetting", sweep, functools.partial(jobs.plan, twice, seeds), _measure)
+    chosen = grid.parse_in_order(words, "forgetting", __doc__, grid.Sweep())
+    twice = [dataclasses.replace(variant, tasks=variant.tasks * 2) for variant in chosen.variants]
+    return conduct("forgetting", chosen, functools.partial(jobs.plan, twice, chosen.seeds), _measure)
 
 
 def _measure(runs: list[Record]) -> list[Table]:

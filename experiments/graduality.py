@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
-    sweep, variants, seeds = grid.parse_in_order(words, "graduality", __doc__, Flags())
+    sweep, variants, seeds = chosen = grid.parse_in_order(words, "graduality", __doc__, Flags())
     tasks, before = variants[0].tasks, task_lists.expand(sweep.after)
     if variants[0].agent_from is not None:
         raise BadInput("an agent from --agent-from cannot start from scratch; name its tasks with --after")
@@ -48,7 +48,7 @@ def _run(words: Sequence[str]) -> int:
     first = len(task_lists.build(before))
     return conduct(
         "graduality",
-        sweep,
+        chosen,
         functools.partial(_plan, in_order, tasks, seeds),
         functools.partial(_measure, tasks, first),
     )

@@ -15,8 +15,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
-    sweep, variants, seeds = grid.parse(words, "sweep", __doc__, grid.Sweep(), grid.options_for(words))
-    return conduct("sweep", sweep, functools.partial(jobs.plan, variants, seeds), overview.tables)
+    chosen = grid.parse(words, "sweep", __doc__, grid.Sweep(), grid.options_for(words))
+    plan = functools.partial(jobs.plan, chosen.variants, chosen.seeds)
+    return conduct("sweep", chosen, plan, overview.tables)
 
 
 if __name__ == "__main__":

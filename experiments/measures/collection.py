@@ -43,7 +43,7 @@ def find(folders: Iterable[Path]) -> list[Record]:
 def read(folder: Path) -> Record | None:
     """The run in this very folder, if it has one."""
     if os.path.lexists(folder / records.RESULT):
-        return _checked(records.read(folder))
+        return checked(records.read(folder))
     if not os.path.lexists(path := folder / FAILURE):
         return None
     try:
@@ -58,8 +58,9 @@ def read(folder: Path) -> Record | None:
 
 def unstarted(settings: Settings, folder: Path) -> Record:
     """A run that failed before it had a result. It counts, as censored at step 0."""
-    rows = {"tasks": []} if settings.command == "curriculum" else {"episodes": np.empty(0, EPISODE)}
-    return Record(folder, {"steps": 0, "stopped": "error", **rows}, settings)
+    return Record(
+        folder, {"steps": 0, "stopped": "error", "tasks": [], "episodes": np.empty(0, EPISODE)}, settings
+    )
 
 
 def note_failure(settings: Settings, folder: Path, cause: str, traceback: str) -> None:
@@ -90,7 +91,7 @@ def _walk(top: Path) -> Iterator[Record]:
             raise BadInput(f"{folder} has lost its {records.RESULT}; resume the run to write it again")
 
 
-def _checked(run: Record) -> Record:
+def checked(run: Record) -> Record:
     """Refuse a result whose values are of the right kinds, but which no run can have given."""
     result, settings = run.result, run.settings
     if settings.command == "curriculum":

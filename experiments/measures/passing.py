@@ -94,12 +94,10 @@ def steps_to_pass(row: TaskRow) -> Bounds:
 
 
 def by_luck(rows: Sequence[TaskRow]) -> bool:
-    """Whether the seeds passed this task at chance: most of those that passed, or all taken together."""
+    """Whether this task was passed at chance. One seed has few answers, so all the seeds' are pooled."""
     reached = [row for row in rows if row is not None]
-    lucky = [row["at_chance"] for row in reached if row["passed"]]
-    # One seed's few answers can look good by luck, which is why the answers of all are pooled as well.
     pooled = [sum(row[key] for row in reached) for key in ("right", "questions")]
-    return bool(lucky) and (2 * sum(lucky) > len(lucky) or at_chance(reached[0]["name"], *pooled))
+    return any(row["passed"] for row in reached) and at_chance(reached[0]["name"], *pooled)
 
 
 def floors(group: Group, entry: Entry) -> list[int] | None:

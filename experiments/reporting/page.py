@@ -93,7 +93,8 @@ def _progress_figure(groups: Sequence[Group], log_steps: bool) -> Figure:
 
 
 def _task_list(groups: list[Group], log_steps: bool) -> dict[str, Any]:
-    tables, everything = [], []
+    tables = []
+    everything: list[passing.Score] = []
     for alike in split(groups, _teaching):
         columns = [passing.scores(group) for group in alike]
         everything += itertools.chain(*columns)
@@ -133,7 +134,8 @@ def _environment(groups: list[Group]) -> dict[str, Any]:
 def _choice_figures(groups: Sequence[Group]) -> tuple[list[tuple[Group, Markup]], int]:
     """The figures, and how many did not fit."""
     wanted = [group for group in groups if any(run.result.get("model_names") for run in group.runs)]
-    charts, left = [], CHOICES_BYTES
+    charts: list[tuple[Group, Markup]] = []
+    left = CHOICES_BYTES
     for number, group in enumerate(wanted):
         if (found := choices.of(group)) is not None:
             svg = _svg(figures.models(found))
@@ -152,7 +154,7 @@ def _dialogues(groups: Sequence[Group], macros: Any) -> tuple[list[Markup], int]
     )
     shown, left = {}, EXCHANGES_BYTES
     for rank, number, group, run in queue:
-        html = Markup(macros.dialogue(group, run, exchanges.of(run), len(queue) == 1))
+        html = Markup(macros.dialogue(group, run, exchanges.of(run), not shown))
         if (left := left - len(html.encode())) < 0:
             break
         shown[number, rank] = html

@@ -24,7 +24,7 @@ def describe(group: Group) -> About:
         each |= {f"agent.{name}": value for name, value in each.pop("agent_settings").items()}
         for shown_elsewhere in ("agent", "seed", "tasks"):
             each.pop(shown_elsewhere, None)
-    versions = [each for run in group.runs if isinstance(each := run.result.get("versions"), dict)]
+    versions = [found for run in group.runs if isinstance(found := run.result.get("versions"), dict)]
     return About(
         _ranges([run.settings.seed for run in group.runs]),
         ", ".join(f"{name} ({count:,})" for name, count in endings.items()),

@@ -81,8 +81,8 @@ class _Parcel:
     def __init__(self, batch: Batch, folders: list[Files], modules: Files) -> None:
         self.batch, self.folders, self.modules = batch, folders, modules
 
-    def make(self) -> list[tuple[str | None, str, int, Files]]:
-        """On a worker: for each run, the cause and traceback of its failure, if any, and its files."""
+    def make(self) -> list[tuple[Ended, int, Files]]:
+        """On a worker: how each run ended, its share of the steps, and its files."""
         import distributed
 
         worker = distributed.get_worker()
@@ -106,10 +106,7 @@ class _Parcel:
                     # Dask cannot stop a task that has begun, so it looks for itself whether it is wanted.
                     if task.state == "cancelled" or worker.status.name in ("closing", "closed"):
                         raise distributed.Reschedule
-            return [
-                (ends[job.path].cause, ends[job.path].traceback, steps // len(jobs), _files(job.path))
-                for job in jobs
-            ]
+            return [(ends[job.path], steps // len(jobs), _files(job.path)) for job in jobs]
 
 
 def _threads(client: Any) -> dict[str, int]:
@@ -136,7 +133,7 @@ def _incoming(batch: Batch, future: Any) -> Iterator[Progress | Ended]:
     except Exception as error:
         yield from (Ended(job.path, f"on the cluster: {type(error).__name__}: {error}") for job in batch.jobs)
         return
-    for job, (cause, traceback, steps, files) in zip(batch.jobs, outcomes, strict=True):
+    for job, (end, steps, files) in zip(batch.jobs, outcomes, strict=True):
         try:
             with saving(job.path):
                 job.path.mkdir(parents=True, exist_ok=True)
@@ -148,9 +145,9 @@ def _incoming(batch: Batch, future: Any) -> Iterator[Progress | Ended]:
             finally:
                 folder.release()
         except (BadInput, SaveError) as error:
-            cause, traceback = str(error), ""
+            end = making.failure(job, error)
         yield Progress(steps)
-        yield Ended(job.path, cause, traceback)
+        yield end._replace(path=job.path)
 
 
 def _own_modules(batches: Sequence[Batch]) -> Files:

@@ -1,12 +1,15 @@
 """A sweep as a command makes it: find what is missing, have it made, show how it goes, and save the table."""
 
 import contextlib
-import itertools
+import functools
 import shlex
 import sys
 import time
 from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
+
+from rich.console import Console
+from rich.live import Live
 
 from experiments import learners, records
 from experiments.errors import BadInput, SaveError
@@ -14,23 +17,28 @@ from experiments.folder import RUN_FILES, Folder, saving, write_atomically
 from experiments.measures import collection
 from experiments.measures.tables import Table, render
 from experiments.sweeping import cluster, local
-from experiments.sweeping.grid import Sweep, require_few
+from experiments.sweeping.grid import Grid
 from experiments.sweeping.jobs import Ended, Job, Progress, batches, is_missing
 from experiments.text import visible
 
-STATUS_SECONDS = 10.0
+LIVE_SECONDS = 0.2
+PLAIN_SECONDS = 30.0
 
 
 def conduct(
     name: str,
-    sweep: Sweep,
+    grid: Grid,
     plan: Callable[[Path], list[Job]],
     measure: Callable[[list[records.Record]], Sequence[Table]],
 ) -> int:
     """Make the runs that `plan` puts under a folder, and print their measure. Returns the exit code."""
+    sweep, device = grid.sweep, grid.variants[0].device
     with contextlib.ExitStack() as stack:
-        require_few(len(plan(Path())))
-        client = None if sweep.scheduler is None else stack.enter_context(cluster.connect(sweep.scheduler))
+        client = None
+        if sweep.scheduler is None:
+            local.require_device(device)
+        else:
+            client = stack.enter_context(cluster.connect(sweep.scheduler))
         folder = _claim(sweep.out, name)
         stack.callback(folder.release)
         out = folder.path
@@ -52,6 +60,8 @@ def conduct(
         except KeyboardInterrupt:
             _say(f"Interrupted. To go on, {again}.")
             raise
+        if len(failed) == len(jobs) and all(end.bad_input for end in failed):
+            raise BadInput(failed[0].cause)
         tables = measure([collection.read(job.path) or collection.unstarted(*job) for job in jobs])
         for format in ("csv", "json"):
             write_atomically(out / f"{name}.{format}", [render(tables, format).encode()])
@@ -59,8 +69,8 @@ def conduct(
         _say(f"Table: {out / name}.csv and .json")
         _say(f"Figures: python -m experiments.report {shlex.quote(str(out))}")
         if failed:
-            _say(f"error: {failed:,} of {len(jobs):,} runs failed; to try them again, {again}")
-        return int(failed > 0)
+            _say(f"error: {len(failed):,} of {len(jobs):,} runs failed; to try them again, {again}")
+        return int(bool(failed))
 
 
 def _claim(out: Path | None, label: str) -> Folder:
@@ -69,28 +79,32 @@ def _claim(out: Path | None, label: str) -> Folder:
     return Folder.create(out, label)
 
 
-def _follow(messages: Generator[Progress | Ended, None, None], jobs: Sequence[Job], out: Path) -> int:
-    """Print a line for each run that ends, and return how many failed."""
+def _follow(messages: Generator[Progress | Ended, None, None], jobs: Sequence[Job], out: Path) -> list[Ended]:
+    """Print a line for each run that ends, and return those that failed."""
     by_path = {job.path: job for job in jobs}
-    numbers = itertools.count(1)
-    tracebacks = {""}
-    failed = ended = steps = 0
+    tracebacks = set()
+    failed = []
+    ended = steps = 0
     began = shown = time.monotonic()
-    with contextlib.closing(messages):
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+    with contextlib.closing(messages), live if console.is_interactive else contextlib.nullcontext():
         for message in messages:
             now = time.monotonic()
             if isinstance(message, Progress):
                 steps += message.steps
-                if now - shown >= STATUS_SECONDS:
+                if now - shown >= (LIVE_SECONDS if live.is_started else PLAIN_SECONDS):
                     shown = now
-                    _say(f"[{ended}/{len(jobs)}] {steps:,} steps so far, in {now - began:,.0f} s")
+                    status = f"[{ended}/{len(jobs)}] {steps:,} steps so far, in {now - began:,.0f} s"
+                    (functools.partial(live.update, refresh=True) if live.is_started else _say)(status)
                 continue
-            shown, ended = now, next(numbers)
-            if message.traceback not in tracebacks:
+            shown, ended = now, ended + 1
+            if message.traceback not in tracebacks:  # Seeds tend to fail alike.
                 tracebacks.add(message.traceback)
                 for line in message.traceback.splitlines():
                     _say(line)
-            failed += message.cause is not None
+            if message.cause is not None:
+                failed.append(message)
             outcome = _outcome(by_path[message.path], message)
             _say(f"[{ended}/{len(jobs)}] {message.path.relative_to(out)}: {outcome}")
     return failed

@@ -30,7 +30,7 @@ MOST_WORKERS = 1024
 
 AGENT_FLAGS = (
     "An agent's settings are flags here too, and a list gives a run for each value: --width 64 128. "
-    "For a switch, or a setting that is itself a list, repeat the flag."
+    "A switch takes true false. For a setting that is itself a list, repeat the flag."
 )
 
 
@@ -59,6 +59,8 @@ class Sweep:
         if self.workers is not None:
             require_count("--workers", self.workers, 1, MOST_WORKERS)
         require_count("--lanes", self.lanes, 1)
+        if self.lanes != Sweep.lanes and not self.batched:
+            raise BadInput("--lanes goes with --batched")
 
 
 class Grid(NamedTuple):
@@ -76,16 +78,13 @@ def parse(words: Sequence[str], name: str, description: str, sweep: Sweep, optio
     agents, inherited = ([], {}) if helping else _agents(command, groups)
     kinds = {agent: learners.settings_class(command, agent) for agent in agents}
     taken = {"agent", "seed", *vars(sweep), *vars(options)}
-    rest, lists = _take_agent_flags(command, groups, kinds, taken)
+    rest, lists = _take_agent_flags(groups, kinds, taken)
+    fields: list[Any] = [
+        (part, Annotated[type(default), OmitArgPrefixes], default)
+        for part, default in (("sweep", sweep), ("run", options))
+    ]
     parsed: Any = cli.parse(
-        dataclasses.make_dataclass(
-            "Command",
-            [
-                ("sweep", OmitArgPrefixes[type(sweep)], sweep),
-                ("run", OmitArgPrefixes[type(options)], options),
-            ],  # type: ignore[misc]
-            frozen=True,
-        ),
+        dataclasses.make_dataclass("Command", fields),
         rest,
         prog=f"python -m experiments.{name}",
         description=f"{description}\n\nAgents: {', '.join(learners.built_in(command))}. {AGENT_FLAGS}",
@@ -158,7 +157,7 @@ def _agents(command: str, groups: list[tuple[str, list[str]]]) -> tuple[list[str
 
 
 def _take_agent_flags(
-    command: str, groups: list[tuple[str, list[str]]], kinds: dict[str, type], taken: set[str]
+    groups: list[tuple[str, list[str]]], kinds: dict[str, type], taken: set[str]
 ) -> tuple[list[str], dict[str, dict[str, list[Any]]]]:
     """The words that are left, and each agent's values for each of its settings that has a flag."""
     rest: list[str] = []
@@ -176,12 +175,23 @@ def _take_agent_flags(
                 raise BadInput(f"{words[0]} needs a value")
             owned = True
             values = lists[agent].setdefault(setting, [])
-            for text in [" ".join(texts)] if isinstance(defaults[setting], tuple) else texts:
-                if (value := flags.agent_setting(command, agent, setting, text)) not in values:
+            for value in _values(kind, setting, texts):
+                if value not in values:
                     values.append(value)
         if not owned:
             rest += words
     return rest, lists
+
+
+def _values(kind: type, setting: str, texts: list[str]) -> list[Any]:
+    """The values that one flag gives a setting, each read as a single run would read it."""
+    default, name = getattr(kind(), setting), flag(setting)
+    if isinstance(default, bool):
+        if not {text.lower() for text in texts} <= {"true", "false"}:
+            raise BadInput(f"{name} is a switch: write it alone, or with true or false")
+        return [text.lower() == "true" for text in texts]
+    lines = [[name, *texts]] if isinstance(default, tuple) else [[f"{name}={text}"] for text in texts]
+    return [getattr(cli.parse(kind, line), setting) for line in lines]
 
 
 def _seeds(words: Sequence[str]) -> list[int]:

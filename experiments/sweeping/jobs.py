@@ -9,8 +9,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from experiments import checkpoint, launch, learners, records
+from experiments import checkpoint, launch, records
 from experiments.errors import BadInput
+from experiments.measures import collection
 from experiments.settings import Settings, flag, to_dict
 
 LONGEST_NAME = 100
@@ -41,6 +42,7 @@ class Ended(NamedTuple):
     path: Path
     cause: str | None = None
     traceback: str = ""
+    bad_input: bool = False
 
 
 def plan(variants: Iterable[Settings], seeds: Sequence[int], out: Path) -> list[Job]:
@@ -62,20 +64,20 @@ def folder_name(text: str) -> str:
 def is_missing(job: Job) -> bool:
     """Whether the run has steps to make. `BadInput` if its folder holds a run that cannot become it."""
     if os.path.lexists(job.path / records.RESULT):
-        record = records.read(job.path)
+        record = collection.checked(records.read(job.path))
         saved, steps, stopped = record.settings, record.result["steps"], record.result["stopped"]
     elif os.path.lexists(job.path / checkpoint.NAME):
         saved, steps, stopped = launch.saved_settings(job.path), 0, None
     else:
         return True
-    # An agent may have gained a setting since.
-    old, new = (_flat(to_dict(launch.complete(each, resuming=True))) for each in (saved, job.settings))
-    changed = {name for name in new if old.get(name) != new[name]}
+    old, new = _flat(saved), _flat(job.settings)
+    # An agent may have gained a setting since, and one may be NaN.
+    changed = {name for name in new if name in old and repr(old[name]) != repr(new[name])}
     for name in sorted(changed):
         if not _may_change(name, old, new, steps):
             raise BadInput(
                 f"{job.path} holds a run whose {'command' if name == 'command' else flag(name)} is "
-                f"{old.get(name)!r:.60}, not {new[name]!r:.60}; repeat its flags, or choose another --out"
+                f"{old[name]!r:.60}, not {new[name]!r:.60}; repeat its flags, or choose another --out"
             )
     limits = {"max-steps": {"max_steps"}, "patience": {"patience", "skip_stuck"}}
     return stopped not in records.FINISHED or bool(changed & limits.get(stopped, set()))
@@ -97,18 +99,20 @@ def batches(jobs: Sequence[Job], missing: Sequence[Job], lanes: int | None) -> l
 
 
 def _variant_name(settings: Settings) -> str:
-    defaults = learners.full_settings(settings.command, settings.agent, {})
+    defaults = launch.complete(
+        dataclasses.replace(settings, agent_settings={}, agent_from=None)
+    ).agent_settings
     changed = {name: value for name, value in settings.agent_settings.items() if value != defaults[name]}
     words = [
         f"{name}={'+'.join(map(str, value)) if isinstance(value, list) else value}"
         for name, value in sorted(changed.items())
     ]
-    return folder_name(",".join([settings.agent, *words]))
+    return folder_name(",".join([settings.agent.replace(":", "."), *words]))
 
 
-def _flat(settings: dict[str, Any]) -> dict[str, Any]:
-    own = {f"agent.{name}": value for name, value in settings.pop("agent_settings").items()}
-    return json.loads(json.dumps(settings | own))
+def _flat(settings: Settings) -> dict[str, Any]:
+    own = {f"agent.{name}": value for name, value in settings.agent_settings.items()}
+    return json.loads(json.dumps(to_dict(settings) | own | {"agent_settings": None}))
 
 
 def _may_change(name: str, old: dict[str, Any], new: dict[str, Any], steps: int) -> bool:

@@ -2,17 +2,29 @@
 
 import collections
 import os
+import subprocess
+import sys
 from collections.abc import Generator, Sequence
 from multiprocessing.connection import wait
 from pathlib import Path
 
 from experiments import signals
+from experiments.errors import BadInput
 from experiments.sweeping.jobs import Batch, Ended, Progress
 from experiments.sweeping.worker import POLL_SECONDS, Worker
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def require_device(name: str) -> None:
+    """Asked of another process, since one that has opened a device may keep the workers from it."""
+    if name != "cpu":
+        program = f"import agents.devices; agents.devices.select({name!r})"
+        answer = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+        if answer.returncode:
+            raise BadInput(answer.stderr.strip().rpartition("\n")[2].removeprefix("ValueError: "))
 
 
 def make(batches: Sequence[Batch], count: int, home: Path) -> Generator[Progress | Ended, None, None]:

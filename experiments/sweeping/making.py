@@ -29,7 +29,7 @@ def make(batch: Batch, tell: Tell) -> None:
 
 def failure(job: Job, error: BaseException) -> Ended:
     if isinstance(error, BadInput | LearnerError | SaveError):
-        return Ended(job.path, str(error))
+        return Ended(job.path, str(error), bad_input=isinstance(error, BadInput))
     return Ended(job.path, f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
 
 

@@ -21,8 +21,6 @@ from experiments.sweeping import making
 from experiments.sweeping.jobs import Batch, Ended, Progress
 
 LIFELINE = 0
-SAVING_SECONDS = 5.0
-"""How long a run that is told to stop may take."""
 POLL_SECONDS = 0.5
 
 # Ctrl-C reaches the whole process group, and must not break into the imports.
@@ -93,11 +91,16 @@ def serve() -> None:
             while child.is_alive():
                 if LIFELINE in wait([child.sentinel, LIFELINE], POLL_SECONDS):
                     child.terminate()
-                    child.join(SAVING_SECONDS)
+                    child.join(_patience(batch))
                     child.kill()
                     child.join()
             connection.send(child.exitcode)
     os._exit(0)  # Unloading the libraries takes longer than a short run.
+
+
+def _patience(batch: Batch) -> float:
+    """The seconds in which runs that are told to stop must have saved. A stalled learner never would."""
+    return 5 + len(batch.jobs) / 2
 
 
 def _load_libraries(batch: Batch) -> None:
@@ -117,7 +120,7 @@ def _work(batch: Batch, home: Path, connection: Connection) -> None:
 
     os.chdir(home)
     os.dup2(os.open(os.devnull, os.O_RDONLY), LIFELINE)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=[batch], daemon=True).start()
     try:
         making.make(batch, tell)
     except KeyboardInterrupt as error:
@@ -126,9 +129,9 @@ def _work(batch: Batch, home: Path, connection: Connection) -> None:
         signal.raise_signal(number)
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(batch: Batch) -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
     os.kill(os.getpid(), signal.SIGTERM)
-    threading.Event().wait(SAVING_SECONDS)
+    threading.Event().wait(_patience(batch))
     os.kill(os.getpid(), signal.SIGKILL)

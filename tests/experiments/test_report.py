@@ -98,9 +98,11 @@ def test_in_chromium_the_columns_align_the_figures_show_and_nothing_overflows(ht
             const box = range.getBoundingClientRect(); return [box.left, box.right].map(Math.round).join(); };
         document.querySelectorAll("details").forEach(each => each.open = true);
         document.body.textContent = JSON.stringify({
-            aligned: [...document.querySelectorAll("pre")].map(pre =>
-                new Set([pre.childNodes[1].splitText(pre.childNodes[1].length - 1).previousSibling,
-                         ...pre.querySelectorAll("b, i")].map(edges)).size == 1),
+            aligned: [...document.querySelectorAll("pre")].map(pre => {
+                const teacher = pre.childNodes[1];
+                teacher.splitText(teacher.length - 1);  // Without its line break.
+                return new Set([teacher, ...pre.querySelectorAll("b, i")].map(edges)).size == 1;
+            }),
             figures: [...document.querySelectorAll("svg")].map(svg => svg.clientHeight > 150),
             overflow: document.documentElement.scrollWidth > innerWidth,
             injected: document.scripts.length - 1 + document.images.length,

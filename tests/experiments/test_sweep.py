@@ -106,6 +106,25 @@ def test_lists_of_settings_multiply_and_no_run_inherits_another_ones_globals(cal
     assert "mine:Global shift=5 loud" in outcome.out
 
 
+def test_a_setting_may_be_any_text_or_number(call, here, write_module):
+    write_module(
+        "odd", "class Odd:\n  def __init__(self, name='', rate=0.5): pass\n  def step(self, *_): return 1"
+    )
+    line = "sweep --agents odd:Odd --seeds 0 --max-steps 1 --workers 1 --out s --rate nan --name"
+    names = ["../../a b", "-=1"]
+    assert call(line, *names).code == 0
+    assert "2 finished, 0 to make" in call(line, *names).err
+    assert {records.read(run).settings.agent_settings["name"] for run in here.glob("s/*/seed-0")} == set(
+        names
+    )
+
+
+def test_flags_that_no_run_can_use_are_bad_input(call):
+    outcome = call("sweep --agents silent --seeds 0 --explain")
+    assert outcome.code == 2
+    assert outcome.err.splitlines()[-1].startswith("error: --explain needs")
+
+
 def test_a_failed_run_costs_no_other_and_repeating_finishes_only_what_is_missing(call, here, mine):
     line = "sweep --agents mine:Fragile --seeds 0..7 --tasks micro4 --workers 2 --out s --format json"
     outcome = call(line)
@@ -202,6 +221,9 @@ def test_a_stopped_sweep_saves_its_runs_and_leaves_no_process(stop, code, call, 
         ("--agents silent --batched", "--batched needs"),
         ("--env Nothing-v0 --agents random", "unknown environment"),
         ("--env CartPole-v1 --scramble", "without --env"),
+        ("--lanes 3", "goes with --batched"),
+        ("--agents gradual --reuse perhaps", "is a switch"),
+        ("--agents silent --device tpu", "no tpu is available"),
         ("--resume s", "repeat its command"),
         ("--scheduler nowhere", "tcp://127.0.0.1:8786"),
     ],
