@@ -77,8 +77,8 @@ def test_a_third_party_agent_trains_through_gymnasium_and_is_scored(follow):
 
 
 def test_a_run_goes_on_and_lends_its_agent(follow):
-    assert "in 500 steps" in follow("running.md", "runs/long")
-    assert records.read("runs/long").result["steps"] == 2000
+    assert "in 40 steps" in follow("running.md", "runs/long")
+    assert records.read("runs/long").result["steps"] == 600
 
 
 def test_the_dialogue_shown_is_the_real_one(call):

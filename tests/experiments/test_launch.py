@@ -15,17 +15,17 @@ from experiments import checkpoint, launch, records
 from experiments.errors import BadInput
 from experiments.settings import ControlSettings, CurriculumSettings
 
-SMALL = {"width": 4, "batch_size": 4, "replay_capacity": 64, "warm_up": 8, "target_period": 7}
+SMALL = {
+    **dict.fromkeys(("width", "hidden", "key_size", "neighbours", "batch_size"), 4),
+    **{"replay_capacity": 64, "capacity": 400, "warm_up": 8, "target_period": 7, "exploration_steps": 30},
+}
 
 
 def small(kind, agent, **settings):
     """Settings under which a replay wraps around, and updates begin, within a short run."""
     table = agents.SETTINGS if kind is CurriculumSettings else agents.CONTROL_SETTINGS
     names = {each.name for each in dataclasses.fields(table[agent])}
-    values = SMALL | {"exploration_steps": 30}
-    return kind(
-        agent=agent, agent_settings={name: values[name] for name in names & values.keys()}, **settings
-    )
+    return kind(agent=agent, agent_settings={name: SMALL[name] for name in names & SMALL.keys()}, **settings)
 
 
 def in_stages(settings, out, stops):
