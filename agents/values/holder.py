@@ -65,7 +65,8 @@ class Program:
         return self.learner.step(state, Percept(*fields), learn)
 
 
-program: Callable[[ValueLearner, str, bool], Program] = functools.lru_cache(maxsize=16)(Program)
+# Equal learners share their compiled code.
+program: Callable[..., Program] = functools.lru_cache(maxsize=16)(Program)
 
 
 class Values:

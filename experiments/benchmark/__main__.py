@@ -1,0 +1,80 @@
+"""Time the teacher, the agents and the commands, each as a ratio to a baseline timed in the same run.
+
+Use an idle machine. The agents' baseline is the published controller in PyTorch, if torch is installed.
+"""
+
+import inspect
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from tyro.conf import arg
+
+from agents.checks import require_known, require_number
+from experiments import cli
+from experiments.benchmark import learning, scaling, teaching
+from experiments.benchmark.bench import Bench
+from experiments.benchmark.figures import HEADING, Figure
+from experiments.errors import BadInput
+
+Section = Callable[[Bench], Iterator[Figure]]
+
+TARGETS: dict[str, Section] = {
+    "teacher": teaching.teacher,
+    "controller": learning.controller,
+    "gradual": learning.gradual,
+    "nec": learning.nec,
+    "loop": teaching.loop,
+    "start": learning.start,
+    "scaling": scaling.scaling,
+}
+SECTIONS = TARGETS | {
+    "memory": learning.memory,
+    "workers": scaling.workers,
+    "batched": learning.batched,
+    "agents": learning.each_agent,
+    "interfaces": teaching.interfaces,
+    "commands": scaling.commands,
+    "tasks": teaching.tasks,
+}
+GROUPS = {"targets": tuple(TARGETS), "all": tuple(SECTIONS)}
+
+
+@dataclass(frozen=True)
+class Flags:
+    sections: Annotated[tuple[str, ...], arg(metavar="NAME [NAME ...]")] = ("all",)
+    """Sections from the list above, or the groups targets (teacher to scaling) and all."""
+    size: Annotated[float, arg(metavar="X")] = 1.0
+    """Multiplies the numbers of steps. The targets hold, and are shown, only at 1."""
+    device: Literal["cpu", "gpu", "tpu"] = "cpu"
+    """The agents' JAX back end. The baseline stays on the CPU."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    listing = "\n\n".join(f"{name}: {inspect.getdoc(section)}" for name, section in SECTIONS.items())
+    about = {"prog": "python -m experiments.benchmark", "description": f"{__doc__}\n{listing}"}
+    return cli.command(lambda: _run(cli.parse(Flags, argv, lambda flag: "", **about)))
+
+
+def _run(flags: Flags) -> None:
+    try:
+        require_number("--size", flags.size, least=1e-4, most=100)
+        for name in flags.sections or ("",):
+            require_known("section", name, [*GROUPS, *SECTIONS])
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    with tempfile.TemporaryDirectory(prefix="commai-benchmark-") as folder:
+        bench = Bench(Path(folder), flags.size, flags.device)
+        bench.require_device()
+        for name in dict.fromkeys(each for word in flags.sections for each in GROUPS.get(word, (word,))):
+            print(f"\n{name}: {inspect.getdoc(SECTIONS[name])}\n\n{HEADING}", flush=True)
+            for figure in SECTIONS[name](bench):
+                shown = figure if flags.size == 1 else replace(figure, at_least=None, at_most=None)
+                print(shown.line(), flush=True)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,116 @@
+"""Check a device: the agents' tests pass on it, each agent's runs repeat, and lockstep is fast enough.
+
+Run it from a checkout, with the test extra. It exits with 1 if a check fails.
+"""
+
+import functools
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from tyro.conf import arg
+
+import agents as registry
+from agents.checks import require_count, require_known
+from experiments import cli, records
+from experiments.benchmark.bench import Bench
+from experiments.benchmark.learning import batched_rate
+from experiments.errors import BadInput, LearnerError
+
+TESTS = Path(__file__).resolve().parents[1] / "tests" / "agents"
+BATCHED = ("controller", "dqn", "nec")
+H100_RATE = 40_000
+Count = Annotated[int, arg(metavar="N")]
+
+
+@dataclass(frozen=True)
+class Flags:
+    device: Literal["cpu", "gpu", "tpu"] = "gpu"
+    """The JAX back end to check."""
+    tests: bool = True
+    """Run the agents' tests, with every agent on the device."""
+    agents: Annotated[tuple[str, ...], arg(metavar="NAME [NAME ...]")] = tuple(registry.SETTINGS)
+    """The agents whose runs must repeat. The rate is taken if controller is among them."""
+    steps: Count = 1000
+    """The length of those runs. The rate is taken over ten times as many."""
+    lanes: Count = 256
+    """Seeds in lockstep in each process, for the rate."""
+    workers: Count = 1
+    """Processes that share the device, for the rate."""
+    rate: Count = H100_RATE
+    """The least steps a second in all. The default is the aim for an H100."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    prog = "python -m experiments.check_device"
+    return cli.command(lambda: _run(cli.parse(Flags, argv, prog=prog, description=__doc__)))
+
+
+def _run(flags: Flags) -> int:
+    try:
+        for name in ("steps", "lanes", "workers", "rate"):
+            require_count(f"--{name}", getattr(flags, name))
+        for name in flags.agents:
+            require_known("agent", name, registry.SETTINGS)
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    if flags.tests and not TESTS.is_dir():
+        raise BadInput("the tests come only with a checkout: run this there, or pass --no-tests")
+    failures = 0
+    with tempfile.TemporaryDirectory(prefix="commai-check-") as folder:
+        bench = Bench(Path(folder), device=flags.device)
+        bench.require_device()
+        for name, check in _checks(bench, flags):
+            try:
+                passed, found = check()
+            except LearnerError as error:
+                passed, found = False, str(error)
+            failures += not passed
+            print(f"{'ok    ' if passed else 'FAILED'}  {name}: {found}", flush=True)
+    return int(failures > 0)
+
+
+def _checks(bench: Bench, flags: Flags) -> Iterator[tuple[str, Callable[[], tuple[bool, str]]]]:
+    repeats = functools.partial(functools.partial, _repeats, bench, flags.steps)
+    if flags.tests:
+        yield f"COMMAI_TEST_DEVICE={flags.device} pytest tests/agents", lambda: _tests(bench)
+    for name in flags.agents:
+        yield f"{name} on the curriculum", repeats("curriculum", "--agent", name)
+        if name in registry.CONTROL_SETTINGS:
+            yield f"{name} on CartPole", repeats("control", "--agent", name)
+        if name in BATCHED:
+            grid = "--agents", name, "--seeds", 0, 1, 2, "--batched", "--workers", 1
+            yield f"{name} in lockstep", repeats("sweep", *grid)
+    if "controller" in flags.agents:
+        yield f"{flags.workers * flags.lanes} seeds of controller in lockstep", lambda: _rate(bench, flags)
+
+
+def _tests(bench: Bench) -> tuple[bool, str]:
+    done = bench.python("-m", "pytest", "-q", TESTS, COMMAI_TEST_DEVICE=bench.device)
+    return True, done.output.splitlines()[-1]
+
+
+def _repeats(bench: Bench, steps: int, command: str, *flags: object) -> tuple[bool, str]:
+    """The second run compiles afresh, since a compiler's own choices could part two runs."""
+    hashes = []
+    for cache in ("true", "false"):
+        done = bench.command(command, *flags, "--max-steps", steps, JAX_ENABLE_COMPILATION_CACHE=cache)
+        runs = sorted(done.folder.rglob(records.RESULT))
+        hashes.append([records.read(run.parent).result["transcript_sha256"] for run in runs])
+    same = hashes[0] == hashes[1]
+    return same, f"two runs of {steps:,} steps {'are the same' if same else 'differ'}"
+
+
+def _rate(bench: Bench, flags: Flags) -> tuple[bool, str]:
+    speed = batched_rate(bench, flags.lanes, 10 * flags.steps, flags.workers)
+    return (
+        speed >= flags.rate,
+        f"{speed:,.0f} steps a second in all, whole process; the aim is {flags.rate:,}",
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())
