@@ -12,7 +12,7 @@ from agents.gradual.models.verdicts import Verdicts
 MODEL_NAMES = ("facts", "tables", "rules", "verdicts", "trials")
 FACTS, TABLES, RULES, VERDICTS, TRIALS = range(len(MODEL_NAMES))
 RATES = (1, 0.3, 0.1)  # How fast each running mean of a model's record follows its latest outcome.
-FEATURES = 5 + len(RATES) + len(MODEL_NAMES)
+FEATURES = 5 + len(RATES)
 STABLE = 8  # A mistake after so many right answers in a row means that the hidden facts have changed.
 ROTE = 20
 
@@ -76,9 +76,8 @@ class Council:
                 min(self.streak / STABLE, 2),
                 self.streak == 0,
                 *record,
-                *(index == other for other in range(len(MODEL_NAMES))),
             ]
-            for index, (each, record) in enumerate(zip(self.proposals, self.records, strict=True))
+            for each, record in zip(self.proposals, self.records, strict=True)
         ]
 
     def learn(self, example: Example, latest: bool) -> list[Outcome]:
@@ -95,24 +94,27 @@ class Council:
                 self.refused = [*self.refused[-ROTE:], (example.question, example.said)]
 
         if self.search and self.untold < 2 and not self._is_rote(example, answers):
-            self.rules.learn(example, answers[RULES], self.tables.known())
+            self.rules.learn(example, answers[RULES], self.tables.known)
             self.verdicts.learn(example, answers[VERDICTS])
-        for model in (self.facts, self.tables, self.trials):
-            model.learn(example)
+        self.facts.learn(example)
+        self.trials.learn(example)
+        if example.answer != answers[RULES]:
+            self.tables.learn(example)
 
         outcomes = [
             Outcome(index, 1 if answer == example.answer else -1)
             for index, answer in enumerate(answers)
             if answer is not None and (example.answer is not None or answer == example.said)
         ]
-        for index, reward in outcomes:
+        for index in range(len(MODEL_NAMES)) if latest else ():
+            reward = dict(outcomes).get(index, 0)
             self.records[index] = [
                 mean + rate * (reward - mean) for mean, rate in zip(self.records[index], RATES, strict=True)
             ]
         return outcomes
 
     def _change(self) -> None:
-        for model in (self.facts, self.tables, self.trials):
+        for model in (self.facts, self.tables, self.rules, self.trials):
             model.change()
         self.refused = []
 

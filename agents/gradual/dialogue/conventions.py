@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from agents.gradual.dialogue import feedback, frames
 from agents.gradual.dialogue.feedback import Correction, Reader
-from agents.gradual.dialogue.frames import Cut, Frame, Speech
+from agents.gradual.dialogue.frames import Clues, Cut, Frame, Speech
 from agents.gradual.examples import Example
 
 SETTLED = 3  # So many right answers in a row show that the conventions are understood.
 KEPT, FITTED = 32, 6  # Turns kept, and the latest of them that frames are fitted to and that are read again.
+REFITS = FITTED + 1  # After a surprise the frame is fitted again so often, as more turns come in.
 TRUSTED = 24
 
 
@@ -31,6 +32,10 @@ class Conventions:
     reader: Reader = field(default_factory=Reader)
     sample: bytes = b""
     """The question that followed the last success. A new task starts with such a question."""
+    whole: bool = True
+    """False if the answer to it may have been out of turn."""
+    spoken: dict[int, None] = field(default_factory=dict)
+    refits: int = 0
     turns: list[Turn] = field(default_factory=list)
     taught: list[Example | None] = field(default_factory=list)
     """How each of the turns was last read."""
@@ -44,21 +49,33 @@ class Conventions:
     def advance(self, turn: Turn | None, speech: Speech, foreseen: bool) -> list[Example]:
         """Take in a turn and the speech after it. Returns its example, after any that now read otherwise."""
         if turn is not None:
-            self.turns, self.taught = [*self.turns, turn][-KEPT:], [*self.taught, None][-KEPT:]
+            self.whole = self.whole if self.turns else turn.sure
+            self.turns, self.taught = [*self.turns, turn], [*self.taught, None]
             self.streak = self.streak + 1 if turn.right else 0
         start = self.frame.split(*speech)
-        fresh = (self.streak >= SETTLED or not self.sample) and start is not None and start < len(speech.text)
+        settled = (self.streak >= SETTLED and not self.refits) or not (self.turns or self.sample)
+        fresh = settled and start is not None and start < len(speech.text)
         if fresh:
-            self.sample = speech.text[start:]
+            self.sample, self.whole = speech.text[start:], True
+        elif len(self.turns) == KEPT:
+            self.turns, self.taught = self.turns[FITTED:], self.taught[FITTED:]
+            self.refits += 1  # So long without success, the frame may be at fault.
+            self.sample = b""  # The teacher may give this task up at any byte, and the sample would mislead.
+        if speech.start and speech.start < len(speech.text):
+            self.sample, self.whole = speech.text[speech.start :], True
         if not foreseen or (not fresh and self._opens_elsewhere(speech)):
+            self.refits = REFITS
+        if self.refits and ((evidence := [] if fresh else self._evidence(speech)) or fresh):
+            self.refits -= 1
             self.frame = frames.fit(
-                self.frame, self.sample, [] if fresh else self._evidence(speech), self.trusted_cuts
+                self.frame, evidence, Clues(self.sample, self.whole, self.spoken, self.trusted_cuts)
             )
         examples = self._read(speech)
         if fresh:
             if foreseen:
                 _promote(self.trusted_cuts, *self.frame)
                 _promote(self.trusted_readers, self.reader)
+                self.spoken |= dict.fromkeys(self.sample[:-1])
             self.turns, self.taught = [], []
         return examples
 

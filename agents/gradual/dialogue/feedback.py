@@ -82,7 +82,7 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
 
     def misfit(reader: Reader) -> float:
         head, tail = reader.head or SPACE, reader.tail or b""
-        total = 0 if reader in trusted else 1 + 1.5 * (not head.endswith(SPACE)) + 0.1 * len(tail)
+        total = 0 if reader in trusted else 1 + 1.5 * (not head.endswith(SPACE)) + 0.01 * len(tail)
         for age, each in enumerate(reversed(recent)):
             span, text = reader.span(each), each.feedback
             if span is None:
@@ -96,6 +96,10 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
             )
             inside += sum(len(word) for word in text[start:end].split(SPACE)[1:-1] if word in fixed)
             total += 0.3 * inside + 4 * (start == end)
+            if stop and text.startswith(
+                stop, end
+            ):  # The tail is all that follows, should the stop be left out.
+                total += 0.2 * (end + 1 + len(tail) != len(text))
         return total
 
     candidates = [reader for reader in trusted if reader.stop == stop]

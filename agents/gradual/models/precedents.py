@@ -3,33 +3,24 @@
 A set of examples is an int with a bit for each, the newest highest.
 """
 
-import functools
 import math
 from dataclasses import dataclass, field
-from itertools import combinations
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
-from agents.gradual.examples import SPACE, quote, words
+from agents.gradual.examples import quote
+from agents.gradual.traits import Trait, traits
 
 HORIZON = 16_384  # Examples remembered. A quarter is dropped when there are more.
-MOST_WORDS = 16  # Of a longer question, only so many words are traits.
 CHANGE = 2.5  # The evidence, in nats, that it takes to believe that a trait's meaning has changed.
-
-Option = TypeVar("Option")
-Trait = tuple[Any, ...]
+DECISIVE = 30.0
 
 
-@functools.lru_cache(maxsize=64)
-def traits(question: bytes) -> tuple[Trait, ...]:
-    """What a question is like: its words and their places, their number, which are equal, and its bytes."""
-    found = words(question)
-    count, found = len(found), found[:MOST_WORDS]
-    every: list[Trait] = [("word", word) for word in found]
-    every += [("words", count), ("opens", question[:3]), ("closes", question[-3:])]
-    every += [("equal", i, j) for (i, a), (j, b) in combinations(enumerate(found), 2) if a == b]
-    every += [("word at", word, index) for index, word in enumerate(found) if len(word) == 1]
-    every += [("text", bytes([byte])) for byte in question] + [("text", 2 * SPACE)] * (2 * SPACE in question)
-    return tuple(dict.fromkeys(every))
+class Claim(NamedTuple):
+    option: Any
+    wins: int
+    """The examples that an option explains."""
+    standing: float
+    """In nats, how much it is believed before they are looked at."""
 
 
 @dataclass
@@ -64,23 +55,41 @@ class Precedents:
             found |= 1 << self.having.get(trait, 0).bit_length() >> 1
         return found
 
-    def choose(self, question: bytes, wins: dict[Option, int]) -> tuple[Option, float]:
-        """The option whose wins are the best precedent for the question, and from 0 to 1 by how much."""
+    def choose(self, question: bytes, claims: list[Claim]) -> tuple[Any, float]:
+        """The option of the claim that fares best against its strongest rival, and from 0 to 1 how well."""
         sets = [
             (self.having[trait], trait[0] == "text") for trait in traits(question) if trait in self.having
         ]
-        options = sorted(wins, key=lambda option: -wins[option])
-        best, margin = options[0], math.inf
-        for option in options[1:]:
-            lead = self._lead(wins[best], wins[option], sets)
-            best, margin = (best, min(margin, lead)) if lead >= 0 else (option, -lead)
-        return best, math.tanh(margin / 8) * math.tanh(wins[best].bit_count() / 4)
+        claims = sorted(claims, key=lambda claim: -claim.wins)
+        best, margin = claims[0], -math.inf
+        rivals = list(claims)
+        for claim in claims:
+            worst = DECISIVE
+            for place, rival in enumerate(rivals):
+                if rival.option != claim.option:
+                    worst = min(
+                        worst, self._lead(claim.wins, rival.wins, sets) + claim.standing - rival.standing
+                    )
+                    if worst <= margin:
+                        rivals.insert(0, rivals.pop(place))  # It is likely to beat the next claim too.
+                        break
+            if worst > margin:
+                best, margin = claim, worst
+            if margin > 0:  # It beats every rival, so no other option can.
+                break
+        return best.option, math.tanh(max(margin, 0) / 8) * math.tanh(best.wins.bit_count() / 4)
 
     def _lead(self, first: int, second: int, sets: list[tuple[int, bool]]) -> float:
         """The evidence, in nats, for the first of two options."""
         first, second = first & ~second, second & ~first
         if not (first and second):
-            return math.inf if not second else -math.inf
+            return (
+                0
+                if first == second
+                else math.copysign(
+                    CHANGE + min((first | second).bit_count(), DECISIVE), first - second > 0 or -1
+                )
+            )
         # The option that won last is likely to win again, if they have seldom changed places.
         gaps = ~(first | second) & (2 * self.newest - 1)
         changes = ((first << 1) + gaps & second).bit_count() + ((second << 1) + gaps & first).bit_count()

@@ -11,7 +11,7 @@ from agents.gradual.synthesis import fields
 from agents.gradual.synthesis.operations import covers, words
 from agents.gradual.synthesis.tables import Pair
 
-KEPT, FITTED = 600, 400  # Examples.
+KEPT, FITTED, LEAST = 600, 400, 4  # Examples.
 MOST_KEYWORDS, MOST_CLAUSES, LONGEST = 8, 8, 300
 PLACES = (-1, 0, 1, -2, 2, -3)  # Where the word under test may stand.
 
@@ -53,14 +53,17 @@ class Verdicts:
     examples: list[Pair] = field(default_factory=list)
     layout: Layout | None = None
     clauses: list[Clause] = field(default_factory=list)
-    fixed: tuple[bytes, ...] = ()
-    """The words that every fitted question had."""
     evidence: float = 0
     rest: int = 0
     """Mistakes to let pass before the next fit. A list that fitted badly is seldom fitted again."""
 
     def propose(self, question: bytes) -> Proposal | None:
-        if self.layout is None or len(question) > LONGEST or not all(word in question for word in self.fixed):
+        answers = [answer for _, answer in self.clauses]
+        if (
+            not self.layout
+            or len(question) > LONGEST
+            or any(each not in answers for _, each in self.examples[-3:])
+        ):
             return None
         outcomes = self.layout.tests(question)
         answer = next(
@@ -72,9 +75,9 @@ class Verdicts:
         if example.answer is None or len(example.question) > LONGEST:
             return
         self.examples = [*self.examples[-KEPT:], (example.question, example.answer)]
-        latest = [answer for _, answer in reversed(self.examples[-FITTED // 10 :])]
-        answers = list(dict.fromkeys(latest[:3]))
-        if proposed == example.answer or len(answers) > 2 or len(latest) < 3:
+        latest = [answer for _, answer in dict.fromkeys(reversed(self.examples[-FITTED // 10 :]))]
+        answers = list(dict.fromkeys(latest[:LEAST]))
+        if proposed == example.answer or len(answers) > 2 or len(latest) < LEAST:
             return
         self.rest -= 1
         if self.rest < 0:
@@ -88,7 +91,6 @@ class Verdicts:
         ]
         if fits:
             self.clauses, self.rest, self.layout = min(fits, key=lambda fit: 3 * fit[1] + len(fit[0]))
-            self.fixed = fields.keywords([words(question[:-1]) for question, _ in examples])
             self.evidence = len(examples) / (len(examples) + 3 * len(self.clauses) + 10 * self.rest)
 
     def explain(self) -> list[str]:

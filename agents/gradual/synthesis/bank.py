@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, product, starmap
 from typing import Any, NamedTuple
 
@@ -64,7 +64,7 @@ class Bank:
                 values = tuple([programs.evaluate(skill.body, b"", call) for call in calls])
                 if self._is_new(TEXT, values):
                     body = programs.substitute(skill.body, ARGUMENT, places, [term.program for term in terms])
-                    self._add(TEXT, Term(body, values, 1 + len(terms)))
+                    self._add(TEXT, Term(body, values, max(len(terms), 2)))
 
     def grow(self, cost: int, kinds: Sequence[str] = (TEXT, LIST, NUMBER, TRUTH)) -> None:
         """Add every program of that cost whose value is of one of the kinds."""
@@ -72,8 +72,8 @@ class Bank:
             for terms in islice(product(*pools), max(self.budget - self.work, 0) // len(self.questions)):
                 self._apply(operation, terms, cost)
 
-    def probe(self, cost: int, wanted: Callable[[bytes], bool]) -> None:
-        """Add just the texts of that cost whose first value is wanted. It is far cheaper than `grow`."""
+    def probe(self, cost: int, wanted: bytes, least: int) -> None:
+        """Add just the texts whose first value is `least` bytes or more of `wanted`: far cheaper than `grow`."""
         for operation, pools in self._applications(cost, [TEXT]):
             firsts = starmap(
                 operation.function, product(*([term.values[0] for term in pool] for pool in pools))
@@ -82,7 +82,7 @@ class Bank:
                 self.work += 1
                 if self.work >= self.budget:
                     return
-                if wanted(value):
+                if value in wanted and len(value) >= least:
                     self._apply(operation, terms, cost)
 
     def _applications(self, cost: int, kinds: Sequence[str]) -> Iterator[tuple[Operation, list[list[Term]]]]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from agents.gradual.examples import SPACE
-from agents.gradual.synthesis.operations import LIST, TEXT, words
+from agents.gradual.synthesis.operations import LIST, TEXT, item, words
 from agents.gradual.synthesis.programs import QUESTION, Program, constant
 
 BODY: Program = ("take", QUESTION, constant(-1))
@@ -27,9 +27,12 @@ def fields(questions: Sequence[bytes], frequency: Mapping[int, int]) -> Iterator
         group = bodies[:size]
         marks = separators(group, frequency)
         for count in range(min(len(marks), 3) + 1):
+            # A byte that answers are made of is shared by a few examples by mere chance.
             common = any(frequency.get(mark, 0) * 200 > sum(frequency.values()) for mark in marks[:count])
+            if common and len(group) < 4:
+                break
             for program, kind, cost in _from_words(group, marks[:count]):
-                yield program, kind, cost + common
+                yield program, kind, cost + 2 * common
         yield from _from_bytes(group)
     yield QUESTION, TEXT, 1 if len(questions[0]) == 1 else 3
 
@@ -68,10 +71,11 @@ def _from_words(bodies: Sequence[bytes], marks: bytes) -> Iterator[Field]:
     lists = [words(body, marks) for body in bodies]
     fixed, first = keywords(lists), lists[0]
     for index in [*range(len(first))[:MOST_WORDS], *range(-1, -len(first) - 1, -1)[:MOST_WORDS]]:
-        if first[index] not in fixed:
+        steady = len(lists) > 1 and all(item(each, index) == first[index] for each in lists)
+        if not steady or len(lists) < 4:
             # Where the number of words varies, those far from the end that they are counted from shift.
             shifts = any(len(each) != len(first) for each in lists) and abs(2 * index + 1) > len(first) + 1
-            yield ("item", listed, constant(index)), TEXT, 1 + shifts
+            yield ("item", listed, constant(index)), TEXT, 1 + (shifts or steady)
     if max(map(len, lists)) < 2:
         return
     inner = _inner(listed, *_ends(lists))
@@ -92,7 +96,7 @@ def _from_bytes(bodies: Sequence[bytes]) -> Iterator[Field]:
     yield _inner(BODY, opening, closing), TEXT, 1
     word_start = body.rfind(SPACE, 0, opening) + 1
     for start in (word_start, len(body[:word_start].rstrip(SPACE))):
-        yield _inner(BODY, start, 0), TEXT, 2
+        yield _inner(BODY, start, 0), TEXT, 2 - (2 * SPACE in body)
 
 
 def constants(questions: Sequence[bytes], answers: Sequence[bytes]) -> list[bytes]:

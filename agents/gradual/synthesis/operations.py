@@ -3,6 +3,7 @@
 All are total: where there is no result, there is an empty one.
 """
 
+import functools
 import operator
 from collections.abc import Callable, Iterator
 from itertools import chain, groupby, zip_longest
@@ -41,6 +42,7 @@ def split(text: bytes, separator: bytes) -> tuple[bytes, ...]:
     return tuple(filter(None, text.split(separator))) if separator else ()
 
 
+@functools.lru_cache(maxsize=256)
 def words(text: bytes, marks: bytes = b"") -> tuple[bytes, ...]:
     """What stands between spaces and `marks`."""
     return split(text.translate(bytes.maketrans(marks, SPACE * len(marks))) if marks else text, SPACE)

@@ -1,114 +1,139 @@
-"""The search for the program that best explains the newest example, and others like it."""
+"""The search for the program that best explains the newest example, and others of its kind."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from agents.gradual.examples import words
 from agents.gradual.synthesis import fields, programs, tables
 from agents.gradual.synthesis.assembly import assemble
 from agents.gradual.synthesis.bank import Bank, Skill
 from agents.gradual.synthesis.operations import NUMBER, TEXT, TRUTH
 from agents.gradual.synthesis.programs import Program
-from agents.gradual.synthesis.tables import BITS_PER_BYTE, Pair, Table
+from agents.gradual.synthesis.tables import Pair, Table
+from agents.gradual.traits import outline, traits
 
 ALIGNED = 6  # Examples on which every program is evaluated. The others only judge the finalists.
-BITS_PER_COST = 2.0
+ALIKE = 0.6  # The share of its outline that an example from before a change must have to count.
+BITS_PER_COST = 3.0  # Each unit of cost makes about eight times as many programs.
+CONDITION_BITS = 3.0  # For naming the trait to which a program is confined.
+SLACK = 8.0  # A program is worth a try if it is at most so many bits longer than what it explains.
+COMPLETE = 4  # A program that explains all of so many examples of a kind ends the search.
+SHALLOW, SIMPLE = 3, 5.5  # A search goes past that depth when it is told to, or has nothing of that cost.
 
 
 class Library(NamedTuple):
     """What the agent has learned, that a search can build on."""
 
+    programs: Sequence[Program]
+    """Those that have worked, and explain the newest example."""
     skills: Sequence[Skill]
     tables: Sequence[Table]
     frequency: Mapping[int, int]
     """How often each byte has stood in an answer."""
 
 
-def search(recent: Sequence[Pair], library: Library, depth: int, budget: int) -> tuple[Program, int]:
-    """A program for the first of the `recent` examples, which are newest first, and the evaluations spent.
+class Search:
+    """Seeks the program that saves most bits: those of the answers that it explains, less its own.
 
-    It is made of pieces that cost at most `depth` each.
+    A program counts for the examples that share some trait with the newest, back to the first that it
+    gets wrong. So a lucky hit on another kind of question earns nothing.
     """
-    recent = _distinct(recent)
-    near = _nearest(recent)
-    questions, answers = zip(*near, strict=True)
-    bank = Bank(questions, budget)
-    for field in sorted(fields.fields(questions, library.frequency), key=lambda field: field[2]):
-        bank.add_field(*field)
-    for text in fields.constants(questions, answers):
-        bank.add_constant(text, TEXT, 1)
-    wanted = answers[0]
-    for skill in library.skills:
-        bank.add_skill(skill, wanted)
 
-    worth = _worth(recent)
-    best: tuple[float, Program] = (-math.inf, programs.constant(wanted))
-    for cost in range(2, depth + 1):
-        if cost > 2:
+    def __init__(
+        self, present: Sequence[Pair], earlier: Sequence[Pair], library: Library, budget: int
+    ) -> None:
+        """Examples run from the newest to the oldest. The `earlier` ones came before something changed."""
+        self.library = library
+        self.recent, self.near = _relevant(present, earlier)
+        self.questions, self.answers = zip(*self.near, strict=True)
+        self.bank = Bank(self.questions, budget)
+        self.kinds = _kinds(self.recent)
+        worth = tables.worth([answer for _, answer in self.recent])
+        self.bits = [worth(answer) for _, answer in self.recent]
+        self.best: Program | None = None
+        self.gain, self.cost = -SLACK, math.inf
+        self.complete = False
+        """Whether the best program explains every example of a kind."""
+
+    def run(self, depth: int) -> Program | None:
+        """The best program found. Its pieces cost at most `depth` each, or one more if no simple one fits."""
+        bank, wanted = self.bank, self.answers[0]
+        self._judge((program, 2.0) for program in self.library.programs)
+        for field in sorted(
+            fields.fields(self.questions, self.library.frequency), key=lambda field: field[2]
+        ):
+            bank.add_field(*field)
+        for text in fields.constants(self.questions, self.answers):
+            bank.add_constant(text, TEXT, 1)
+        for skill in self.library.skills:
+            bank.add_skill(skill, wanted)
+
+        # An answer with bytes from nowhere comes from a table, which no deeper search would find.
+        others = self.answers[1:3]
+        derived = all(byte in self.questions[0] or any(byte in each for each in others) for byte in wanted)
+        for cost in range(2, max(depth, SHALLOW + 1) + 1):
+            if cost > SHALLOW and not (derived and others and (cost <= depth or self.cost > SIMPLE)):
+                break
             bank.grow(cost - 1)
-        # Single bytes are found everywhere, so only cheap programs may give one as a part.
-        least = 1 if cost < 4 else min(2, len(wanted))
-        bank.probe(cost, lambda value, least=least: value in wanted and len(value) >= least)  # type: ignore[misc]
-        for program, price in assemble(bank.terms[TEXT], answers):
-            bank.work += 4 * len(recent)
-            explained = [programs.answer(program, question) == answer for question, answer in recent]
-            gain = (
-                sum(bits for bits, right in zip(worth, explained, strict=True) if right)
-                - BITS_PER_COST * price
-            )
-            if gain > best[0]:
-                best = (gain, program)
-        if len(near) > 2 and all(programs.answer(best[1], question) == answer for question, answer in near):
-            return best[1], bank.work
+            # Single bytes are found everywhere, so only cheap programs may give one as a part.
+            bank.probe(cost, wanted, least=1 if cost <= SHALLOW else min(2, len(wanted)))
+            self._judge(assemble(bank.terms[TEXT], self.answers))
+            if self.complete:
+                return self.best
+        self._fit_tables(depth)
+        return self.best
 
-    bank.budget = bank.work + budget // 2
-    if len({answer for _, answer in recent[:8]}) <= 3 < len(recent):
-        for cost in range(depth, depth + 2):  # So few answers call for a test, and tests are cheap to try.
-            bank.grow(cost, (TRUTH, NUMBER) if cost == depth else (TRUTH,))
-        bank.budget = bank.work + budget // 2
-    for program, price, bits in tables.search(bank, answers, _groups(recent), library.tables):
-        if (gain := bits - BITS_PER_COST * price) > best[0]:
-            best = (gain, program)
-    return best[1], bank.work
+    def _judge(self, finalists: Iterable[tuple[Program, float]]) -> None:
+        for program, cost in finalists:
+            self.bank.work += 4 * len(self.recent)
+            right = [programs.answer(program, question) == answer for question, answer in self.recent]
+            for rank, kind in enumerate(self.kinds):
+                run = next((place for place, index in enumerate(kind) if not right[index]), len(kind))
+                bits = sum(self.bits[index] for index in kind[:run]) - CONDITION_BITS * bool(rank)
+                self._offer(
+                    program, cost, bits, complete=run == len(kind) and run >= min(COMPLETE, len(self.recent))
+                )
 
+    def _offer(self, program: Program, cost: float, bits: float, complete: bool = False) -> None:
+        if (gain := bits - BITS_PER_COST * cost) > self.gain:
+            self.best, self.gain, self.cost, self.complete = program, gain, cost, complete and gain > 0
 
-def _distinct(recent: Sequence[Pair]) -> list[Pair]:
-    latest: dict[bytes, bytes] = {}
-    for question, answer in recent:
-        latest.setdefault(question, answer)
-    return list(latest.items())
-
-
-def _traits(question: bytes) -> set[bytes | int]:
-    found = words(question)
-    return {*found, len(found), question[:3], question[-2:]}
-
-
-def _nearest(recent: list[Pair]) -> list[Pair]:
-    """The first example and the few most like it, of those that are at all like it."""
-    traits = _traits(recent[0][0])
-    likeness = [len(traits & _traits(question)) * 0.98**age for age, (question, _) in enumerate(recent)]
-    order = sorted(range(1, len(recent)), key=lambda index: -likeness[index])[: ALIGNED - 1]
-    return [recent[0], *(recent[index] for index in order if likeness[index] > 0.5 * likeness[order[0]])]
+    def _fit_tables(self, depth: int) -> None:
+        bank, budget = self.bank, self.bank.budget // 2
+        answers = [answer for _, answer in self.recent[:8]]
+        if len(answers) > 3 and len(set(answers)) <= 0.7 * len(answers):  # So few call for a count or a test.
+            bank.budget = bank.work + budget
+            bank.grow(SHALLOW, (TRUTH, NUMBER))
+            for cost in range(SHALLOW + 1, depth + 1):
+                bank.grow(cost, (TRUTH,) if len(set(answers)) <= 2 else (NUMBER,))
+        bank.budget = bank.work + budget
+        # A kind that is a run of the newest examples adds nothing: a fit ends at the first that differs.
+        kinds = [kind for kind in self.kinds[1:] if len(kind) > 2 and kind != self.kinds[0][: len(kind)]]
+        groups = [[self.recent[index] for index in kind] for kind in [self.kinds[0], *kinds[:3]]]
+        for fitted in tables.search(bank, self.answers, groups, self.library.tables):
+            # Some table fits almost anything, so one that does not pay for itself is not tried.
+            if fitted.bits > BITS_PER_COST * fitted.cost - CONDITION_BITS:
+                self._offer(*fitted)
 
 
-def _worth(recent: list[Pair]) -> list[float]:
-    """The bits that explaining each answer saves. One that often comes up is cheap to guess."""
-    counts = Counter(answer for _, answer in recent)
-    return [
-        min(BITS_PER_BYTE * max(len(answer), 1), math.log2(len(recent) / (counts[answer] - 1 + 1e-9)))
-        for _, answer in recent
+def _relevant(present: Sequence[Pair], earlier: Sequence[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """The examples that may follow the same rule as the first, and the few of them most like it."""
+    own = set(outline(present[0][0]))
+    likeness: dict[bytes, float] = {}
+    recent = []
+    for age, (question, answer) in enumerate([*present, *earlier]):
+        share = len(own.intersection(outline(question))) / len(own)
+        if question not in likeness and (age < len(present) or share >= ALIKE):
+            likeness[question] = share * 0.98**age
+            recent.append((question, answer))
+    others = sorted(recent[1:], key=lambda pair: -likeness[pair[0]])[: ALIGNED - 1]
+    return recent, [recent[0], *(pair for pair in others if likeness[pair[0]] >= likeness[others[0][0]] / 2)]
+
+
+def _kinds(recent: list[Pair]) -> list[tuple[int, ...]]:
+    """All the examples, and then those that have each trait of the first, the words first."""
+    having = [set(traits(question)) for question, _ in recent]
+    kinds = [
+        tuple(index for index, each in enumerate(having) if trait in each) for trait in traits(recent[0][0])
     ]
-
-
-def _groups(recent: list[Pair]) -> list[Sequence[Pair]]:
-    """All the examples, and for each of a few words of the first those that have it."""
-    lists = [words(question) for question, _ in recent]
-    groups = [
-        tuple(pair for pair, others in zip(recent, lists, strict=True) if word in others) for word in lists[0]
-    ]
-    groups = sorted((group for group in dict.fromkeys(groups) if len(group) > 2), key=len, reverse=True)[:3]
-    # A group that is a run of the newest examples adds nothing: a fit ends at the first one that differs.
-    return [recent, *(group for group in groups if list(group) != recent[: len(group)])]
+    return list(dict.fromkeys([tuple(range(len(recent))), *kinds]))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from agents.gradual.examples import SPACE
@@ -17,7 +17,6 @@ Pair = tuple[bytes, bytes]
 
 MOST_ENTRIES = 512
 MOST_KEYS = {TRUTH: 1500, NUMBER: 200, TEXT: 40, LIST: 8}
-BITS_PER_BYTE = 5
 
 
 class Fitted(NamedTuple):
@@ -25,6 +24,17 @@ class Fitted(NamedTuple):
     cost: float
     bits: float
     """How much of the answers its entries foretold, having been learned from other examples."""
+
+
+def worth(texts: Sequence[bytes]) -> Callable[[bytes], float]:
+    """The bits that it takes to state one of the texts: byte by byte, or as one that came up before."""
+    counts = Counter(texts)
+    per_byte = math.log2(min(len(set(b"".join(texts))) + max(20 - len(b"".join(texts)), 2), 32))
+
+    def bits(text: bytes) -> float:
+        return min(per_byte * max(len(text), 1), math.log2((len(texts) + 1) / (counts[text] - 1 + 1e-30)))
+
+    return bits
 
 
 def entries(program: Program, question: bytes, answer: bytes) -> list[tuple[Any, bytes]] | None:
@@ -66,6 +76,17 @@ def extend(table: Table, new: list[tuple[Any, bytes]] | None) -> bool:
         return False
     table.update(added)
     return True
+
+
+def resembles(table: Table, new: list[tuple[Any, bytes]]) -> bool:
+    """Whether the entries are no longer than the table's own, or only by half."""
+
+    def longest(pairs: Iterable[tuple[Any, bytes]]) -> list[int]:
+        return [
+            max(len(each) if type(each) is bytes else 0 for each in side) for side in zip(*pairs, strict=True)
+        ]
+
+    return all(a <= 1.5 * b for a, b in zip(longest(new), longest(table.items()), strict=True))
 
 
 def recall(table: Table, known: Sequence[Table]) -> tuple[Table, int]:
@@ -138,18 +159,18 @@ def _fit(
         found += new or []
     if not table:
         return None
-    recalled, agreed = recall(table, known)
+    # That a key stands for itself, or a test for a word, is no sign of a known table.
+    key, value = next(iter(table.items()))
+    recalled, agreed = recall(table, known if key != value and type(key) is not bool else [])
     if len(found) == len(table) and not agreed:
         return None
     program = _with_table(shape, recalled | table)
-    # Among few different answers, foretelling one is worth little.
-    counts = Counter(answer for _, answer in group)
+    worth_of = worth([value for _, value in found])
     foretold = dict.fromkeys(recalled)
-    bits = 0.0
+    bits = -math.log2(len(known)) / 2 if agreed else 0.0
     for key, value in found:
-        if key in foretold and (key != value or shape[0] != LOOK_UP):
-            share = (counts[value] - 1) / len(group)
-            bits += min(BITS_PER_BYTE * max(len(value), 1), -math.log2(share) if share > 0 else math.inf)
+        if key in foretold and value:
+            bits += worth_of(value)
         foretold[key] = None
     return Fitted(program, cost, bits)
 
