@@ -84,6 +84,8 @@ def each_agent(bench: Bench) -> Iterator[Figure]:
 def memory(bench: Bench) -> Iterator[Figure]:
     """`nec` on CartPole with 10,000, 100,000 and 500,000 entries for each action."""
     sizes = [max(1000, bench.sized(entries)) for entries in (10_000, 100_000, 500_000)]
+    for entries in sizes:  # Compiling takes more memory than a small run.
+        bench.probe("full_memory", entries, 1)
     probes = [bench.probe("full_memory", entries, bench.sized(500)) for entries in sizes]
     (least_seconds, _), least_peak = probes[0]
     for entries, ((seconds, megabytes), peak) in zip(sizes, probes, strict=True):
