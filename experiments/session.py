@@ -1,5 +1,7 @@
 """A run as a command makes it: open it, show it while it lasts, and say how it ended."""
 
+import atexit
+import gc
 import shlex
 import time
 from collections.abc import Callable
@@ -14,6 +16,10 @@ from experiments.text import visible
 
 
 def open_run(settings: Settings, output: Output) -> Run:
+    if settings.agent in learners.built_in(settings.command):
+        # Python's last collections would walk all of JAX's objects.
+        # A user's learner keeps them, as they may be what closes its files.
+        atexit.register(gc.freeze)
     if output.resume is None:
         return launch.start(settings, output.out)
     return launch.resume(output.resume, **vars(settings))
