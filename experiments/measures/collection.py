@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+import env
 from experiments import checkpoint, records
 from experiments.errors import BadInput
 from experiments.folder import write_atomically
@@ -37,7 +39,7 @@ def find(folders: Iterable[Path]) -> list[Record]:
         found |= runs
     if not found:
         raise BadInput("name at least one folder of runs")
-    return sorted(found.values(), key=lambda run: run.path)
+    return list(found.values())
 
 
 def read(folder: Path) -> Record | None:
@@ -84,11 +86,16 @@ def _walk(top: Path) -> Iterator[Record]:
             children.clear()
             continue
         seen.add(real)
-        children[:] = sorted(child for child in children if not child.startswith("."))
+        children[:] = sorted((child for child in children if not child.startswith(".")), key=_natural)
         if run := read(Path(folder)):
             yield run
         elif checkpoint.NAME in files and records.TRANSCRIPT in files:
             raise BadInput(f"{folder} has lost its {records.RESULT}; resume the run to write it again")
+
+
+def _natural(name: str) -> list[Any]:
+    """Puts width=64 before width=128."""
+    return [float(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+(?:\.\d+)?)", name))]
 
 
 def checked(run: Record) -> Record:
@@ -98,11 +105,14 @@ def checked(run: Record) -> Record:
         positions = [task["position"] for task in result["tasks"]]
         counts = [task[name] for task in result["tasks"] for name in TASK_COUNTS]
         counts += [task[name] for task in result["tasks"] if task["passed"] for name in PASS_COUNTS]
-        sound = len(set(positions)) == len(positions)
+        sound = vars(settings)["task_scheduler"] in env.SCHEDULERS
+        sound &= all(isinstance(task.get("explanation", []), list) for task in result["tasks"])
+        sound &= len(set(positions)) == len(positions)
         sound &= sum(task["steps"] for task in result["tasks"]) == result["steps"]
     else:
         counts = [episode["steps"] for episode in result["episodes"]]
-        sound = all(abs(episode["return"]) <= sys.float_info.max for episode in result["episodes"])
+        sound = isinstance(vars(settings)["env"], str)
+        sound &= all(abs(episode["return"]) <= sys.float_info.max for episode in result["episodes"])
     sound &= all(count is not None and 0 <= count <= LARGEST_COUNT for count in [result["steps"], *counts])
     if not (sound and isinstance(settings.agent, str) and isinstance(settings.agent_settings, dict)):
         raise BadInput(f"{run.path / records.RESULT} is damaged: its values do not fit together")

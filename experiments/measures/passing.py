@@ -20,6 +20,7 @@ TaskRow = dict[str, Any] | None
 """A row of result.json, or None for a task that the run never reached."""
 
 ALL = "all tasks"
+FLOOR_STEPS = 100_000
 CENSORING_NOTE = "Seeds that did not pass count as censored: > and ≤ mark a bound, and - an unknown median."
 CHANCE_NOTE = (
     "At chance: the accuracy is no better than a coin's, within two standard errors. The pass may be luck."
@@ -105,9 +106,11 @@ def floors(group: Group, entry: Entry) -> list[int] | None:
     settings = group.settings
     if entry.task is None or settings.task_scheduler != "consecutive":
         return None
+    # A threshold, or a user's task, may be beyond even this player. It gets as long as the runs took.
+    limit = max(FLOOR_STEPS, *(run.result["steps"] for run in group.runs))
     found = []
     for run in group.runs:
-        steps = floor.steps(entry.task, entry.earlier, run.settings.seed, settings.success_threshold)
+        steps = floor.steps(entry.task, entry.earlier, run.settings.seed, settings.success_threshold, limit)
         if steps is None:
             return None
         found.append(steps)

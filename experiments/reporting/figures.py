@@ -65,6 +65,8 @@ def tasks_passed(curves: Sequence[Curve], floor: Curve | None, tasks: int, log_s
         passes = [each.steps[each.high > 0] for each in (*curves, floor) if each is not None]
         axes.set_xscale("log")
         axes.set_xlim(min((each[0] for each in passes if len(each)), default=2) / 2, None)
+        left, right = axes.get_xlim()
+        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if right < 3000 * left else (1,)))
     return _finished(figure, axes, keys)
 
 

@@ -152,7 +152,8 @@ def _dialogues(groups: Sequence[Group], macros: Any) -> tuple[list[Markup], int]
         for number, group in enumerate(groups)
         for rank, run in enumerate(run for run in group.runs if run.result["steps"])
     )
-    shown, left = {}, EXCHANGES_BYTES
+    shown: dict[tuple[int, int], Markup] = {}
+    left = EXCHANGES_BYTES
     for rank, number, group, run in queue:
         html = Markup(macros.dialogue(group, run, exchanges.of(run), not shown))
         if (left := left - len(html.encode())) < 0:

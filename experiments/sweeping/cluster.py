@@ -34,7 +34,8 @@ def connect(address: str) -> Iterator[Any]:
     host, _, port = place.rpartition(":")
     if scheme not in ("", "tcp", "tls") or not host or not port.isdecimal() or int(port) >= 2**16:
         raise BadInput(f"--scheduler takes an address such as tcp://127.0.0.1:8786, not {address!r}")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Each failure gets one line from us.
+    for logger in ("distributed", "distributed.client"):  # Each failure gets one line from us.
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, TypeError, ValueError, RuntimeError) as error:
@@ -63,13 +64,13 @@ def make(batches: Sequence[Batch], count: int | None, client: Any) -> Generator[
             if ready:
                 # In one object, because Dask would take apart the lists and tuples of bare arguments.
                 parcel = _Parcel(Batch(ready, batch.lanes), folders, modules)
+                _require_running(client)
                 future = client.submit(parcel.make, pure=False)
                 future.add_done_callback(lambda _: woken.set())
                 sent[future] = parcel.batch
         woken.wait(local.POLL_SECONDS)
         woken.clear()
-        if client.status != "running":
-            raise SaveError("the scheduler is gone; repeat the command to finish the sweep")
+        _require_running(client)
         for future in [future for future in sent if future.done()]:
             yield from _incoming(sent.pop(future), future)
         yield Progress(0)
@@ -107,6 +108,11 @@ class _Parcel:
                     if task.state == "cancelled" or worker.status.name in ("closing", "closed"):
                         raise distributed.Reschedule
             return [(ends[job.path], steps // len(jobs), _files(job.path)) for job in jobs]
+
+
+def _require_running(client: Any) -> None:
+    if client.status != "running":
+        raise SaveError("the scheduler is gone; repeat the command to finish the sweep")
 
 
 def _threads(client: Any) -> dict[str, int]:

@@ -218,7 +218,7 @@ def _advice(unknown: str, command: str, kinds: dict[str, type]) -> str:
     if unknown == "--resume":
         return "; to go on with a sweep, repeat its command with the same --out"
     if owners := [agent for agent, kind in learners.built_in(command).items() if unknown in names(kind)]:
-        return f"; that is a setting of {' and '.join(owners)}, which --agents does not name"
+        return f"; that is a setting of other agents: {', '.join(owners)}"
     if unknown in names(CurriculumOptions if command == "control" else ControlOptions):
         return f"; that flag is for sweeps {'without' if command == 'control' else 'with'} --env"
     return suggestion(unknown, [name for kind in kinds.values() for name in names(kind)])

@@ -15,15 +15,32 @@ Tell = Callable[[Progress | Ended], None]
 PROGRESS_SECONDS = 1.0
 
 
+class _Counter:
+    """Listens to a run, and tells of its steps now and then."""
+
+    def __init__(self, run: Run, tell: Tell) -> None:
+        self._run, self._tell, self._told, self._due = run, tell, run.steps, 0.0
+
+    def __call__(self, _: bytearray) -> None:
+        if time.monotonic() >= self._due:
+            self.flush()
+
+    def flush(self) -> None:
+        self._tell(Progress(self._run.steps - self._told))
+        self._told, self._due = self._run.steps, time.monotonic() + PROGRESS_SECONDS
+
+
 def make(batch: Batch, tell: Tell) -> None:
     """A signal saves the runs and raises `KeyboardInterrupt`. Nothing is told of a run that it stopped."""
     for job in batch.jobs if batch.lanes is None else _in_lockstep(batch, tell):
         try:
-            run = _open(job, tell)
+            run = _open(job)
+            run.listener = counter = _Counter(run, tell)
             run.finish()
         except (Exception, SystemExit) as error:
             tell(failure(job, error))
         else:
+            counter.flush()
             tell(Ended(job.path))
 
 
@@ -33,7 +50,7 @@ def failure(job: Job, error: BaseException) -> Ended:
     return Ended(job.path, f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error)))
 
 
-def _open(job: Job, tell: Tell) -> Run:
+def _open(job: Job) -> Run:
     settings, path = job
     if os.path.lexists(path / checkpoint.NAME):
         limits = {name: value for name, value in vars(settings).items() if name in launch.CHANGEABLE}
@@ -46,15 +63,6 @@ def _open(job: Job, tell: Tell) -> Run:
             for name in (records.TRANSCRIPT, records.INSTANCES, records.EPISODES):
                 (path / name).unlink(missing_ok=True)
         run = launch.start(settings, path)
-    told, due = run.steps, 0.0
-
-    def listen(_: bytearray) -> None:
-        nonlocal told, due
-        if (now := time.monotonic()) >= due:
-            tell(Progress(run.steps - told))
-            told, due = run.steps, now + PROGRESS_SECONDS
-
-    run.listener = listen
     return run
 
 
@@ -66,6 +74,7 @@ def _in_lockstep(batch: Batch, tell: Tell) -> list[Job]:
 
     def end(lane: int, error: BaseException | None = None) -> None:
         job, run = going.pop(lane)
+        counters[lane].flush()
         try:
             run.close(error)
         except Exception as unsaved:
@@ -77,10 +86,11 @@ def _in_lockstep(batch: Batch, tell: Tell) -> list[Job]:
 
     for job in batch.jobs:
         try:
-            going[len(going)] = job, _open(job, tell)
+            going[len(going)] = job, _open(job)
         except Exception as error:
             tell(failure(job, error))
     runs = [run for _, run in going.values()]
+    counters = [_Counter(run, tell) for run in runs]
     if not runs:
         return []
 
@@ -94,8 +104,8 @@ def _in_lockstep(batch: Batch, tell: Tell) -> list[Job]:
         except ValueError as error:
             for lane in list(going):
                 end(lane, BadInput(f"{error}; or lower --lanes"))
-        for run in runs:
-            run.lanes = len(runs)
+        for run, counter in zip(runs, counters, strict=True):
+            run.lanes, run.listener = len(runs), counter
         while going:
             inputs = [run.inputs if run.stopped is None else None for run in runs]
             try:

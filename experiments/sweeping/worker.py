@@ -5,23 +5,28 @@ input is its lifeline: when the sweep closes it, or dies, the run is saved and e
 """
 
 import contextlib
+import gc
 import importlib
+import math
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 import agents
+from experiments import signals
 from experiments.sweeping import making
 from experiments.sweeping.jobs import Batch, Ended, Progress
 
 LIFELINE = 0
 POLL_SECONDS = 0.5
+EXIT_SECONDS = 0.002
 
 # Ctrl-C reaches the whole process group, and must not break into the imports.
 PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {__name__} as w; w.serve()"
@@ -80,22 +85,43 @@ class Worker:
 def serve() -> None:
     connection = Connection(int(sys.argv.pop()))
     os.set_inheritable(connection.fileno(), False)
-    # Nothing here has started a thread or a device, so Linux can fork. Elsewhere system libraries may not.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with contextlib.suppress(EOFError, OSError):
-        while LIFELINE not in wait([connection, LIFELINE]):
-            batch, home = connection.recv()
-            _load_libraries(batch)
-            child = context.Process(target=_work, args=(batch, home, connection))  # type: ignore[attr-defined]
-            child.start()
-            while child.is_alive():
-                if LIFELINE in wait([child.sentinel, LIFELINE], POLL_SECONDS):
-                    child.terminate()
-                    child.join(_patience(batch))
-                    child.kill()
-                    child.join()
-            connection.send(child.exitcode)
+    while (order := _next_order(connection)) is not None:
+        batch, home = order
+        _load_libraries(batch)
+        gc.freeze()  # Or the child's collector would copy every page that they fill.
+        ours, theirs = multiprocessing.Pipe()  # Each end sees the other's process die.
+        # Nothing here has started a thread or a device. Unlike a child of multiprocessing, this one exits
+        # as a single run does, so a learner's open files are flushed.
+        if not (child := os.fork()):
+            ours.close()
+            _work(batch, home, connection, theirs)
+            return
+        theirs.close()
+        with ours, contextlib.suppress(OSError):
+            connection.send(_exit_code(child, ours, _patience(batch)))
     os._exit(0)  # Unloading the libraries takes longer than a short run.
+
+
+def _next_order(connection: Connection) -> tuple[Batch, Path] | None:
+    try:
+        return None if LIFELINE in wait([connection, LIFELINE]) else connection.recv()
+    except (EOFError, OSError):
+        return None
+
+
+def _exit_code(child: int, sentinel: Connection, patience: float) -> int:
+    """Wait for the child, and end it if the lifeline is cut."""
+    deadline = math.inf
+    while not (ended := os.waitpid(child, os.WNOHANG))[0]:
+        if time.monotonic() > deadline:
+            os.kill(child, signal.SIGKILL)
+        ready = wait([sentinel, LIFELINE], POLL_SECONDS)
+        if LIFELINE in ready and deadline == math.inf:
+            os.kill(child, signal.SIGTERM)
+            deadline = time.monotonic() + patience
+        if ready:
+            time.sleep(EXIT_SECONDS)
+    return os.waitstatus_to_exitcode(ended[1])
 
 
 def _patience(batch: Batch) -> float:
@@ -113,25 +139,29 @@ def _load_libraries(batch: Batch) -> None:
         importlib.import_module(name)
 
 
-def _work(batch: Batch, home: Path, connection: Connection) -> None:
+def _work(batch: Batch, home: Path, connection: Connection, parent: Connection) -> None:
+    received: list[int] = []
+
     def tell(message: Progress | Ended) -> None:
         with contextlib.suppress(OSError):
             connection.send(message)
 
+    def interrupt(number: int) -> None:
+        received.append(number)
+        if len(received) == 1:  # Ctrl-C comes twice: from the terminal, and from the parent.
+            raise signals.Interrupted(number)
+
+    def end_with_parent() -> None:
+        parent.poll(None)
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(_patience(batch))
+        os.kill(os.getpid(), signal.SIGKILL)
+
     os.chdir(home)
     os.dup2(os.open(os.devnull, os.O_RDONLY), LIFELINE)
-    threading.Thread(target=_end_with_parent, args=[batch], daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        making.make(batch, tell)
+        with signals.handled(interrupt):
+            making.make(batch, tell)
     except KeyboardInterrupt as error:
-        number = getattr(error, "number", signal.SIGINT)
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-
-def _end_with_parent(batch: Batch) -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-    os.kill(os.getpid(), signal.SIGTERM)
-    threading.Event().wait(_patience(batch))
-    os.kill(os.getpid(), signal.SIGKILL)
+        sys.exit(128 + getattr(error, "number", signal.SIGINT))

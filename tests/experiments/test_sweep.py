@@ -34,11 +34,11 @@ LEARNERS = """
             return byte
 
     class Global:
-        count = 0
+        count, log = 0, open("log", "a")
         def __init__(self, shift=0, loud=False, patience=1):
             self.shift = shift + loud + patience
         def step(self, byte, reward):
-            Global.count += 1
+            Global.count += Global.log.write(".")
             return (Global.count + self.shift) % 256
 
     class Slow:
@@ -103,6 +103,7 @@ def test_lists_of_settings_multiply_and_no_run_inherits_another_ones_globals(cal
     own = [run for run in runs if run.settings.agent != "silent"]
     assert (outcome.code, len(runs), len(own)) == (0, 10, 8)
     assert sorted(run.steps().learner[0] for run in own) == [3, 3, 4, 4, 8, 8, 9, 9]
+    assert (here / "log").read_text() == "." * 400  # Never closed, yet nothing is lost.
     assert "mine:Global shift=5 loud" in outcome.out
 
 
@@ -217,7 +218,7 @@ def test_a_stopped_sweep_saves_its_runs_and_leaves_no_process(stop, code, call, 
         ("--tasks micro99", "unknown task"),
         ("--agents controller --width 64 -3", "width"),
         ("--agents controller --width", "needs a value"),
-        ("--agents silent --width 64", "a setting of controller"),
+        ("--agents silent --width 64", "a setting of other agents"),
         ("--agents silent --batched", "--batched needs"),
         ("--env Nothing-v0 --agents random", "unknown environment"),
         ("--env CartPole-v1 --scramble", "without --env"),

@@ -77,6 +77,11 @@ def test_the_floor_is_what_the_expert_takes_on_the_same_draws(rows):
     assert not any(row["passed_at_chance"] for row in table[:3])
 
 
+def test_a_threshold_that_nobody_can_reach_has_no_floor(rows):
+    run("r", Echo(), success_threshold=10**9, max_steps=10)
+    assert rows()[0]["floor"] is None
+
+
 def test_a_mini_task_passed_by_a_constant_answer_is_marked_and_the_experts_is_not(rows, call):
     for seed in range(5):
         run(f"r/expert/{seed}", None, "expert", ("mini1",), seed=seed)
