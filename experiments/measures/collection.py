@@ -93,7 +93,7 @@ def _walk(top: Path) -> Iterator[Record]:
             raise BadInput(f"{folder} has lost its {records.RESULT}; resume the run to write it again")
 
 
-def _natural(name: str) -> list[Any]:
+def _natural(name: str) -> list[float | str]:
     """Puts width=64 before width=128."""
     return [float(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+(?:\.\d+)?)", name))]
 
