@@ -1,28 +1,95 @@
-"""From an agent's settings to its value learner."""
+"""From an agent's settings to its value learner, unless that cannot fit in memory."""
 
-import flax.linen as nn
+import math
 from typing import Any
 
+import flax.linen as nn
+import jax
+import numpy as np
+
+from agents import devices
 from agents.interface import Observation
+from agents.values import memory
 from agents.values.encoders import Network
 from agents.values.episodic import NECLearner
+from agents.values.holder import size_in_bytes
 from agents.values.learner import ValueLearner
+from agents.values.neighbours import Gaussian, Inverse
 from agents.values.qlearning import QLearner
 from agents.values.settings import NECSettings
 
+REPLACEMENTS = {"least-recent": memory.least_recently_used, "nearest": memory.nearest_key}
+FLOAT = 4
 
-def learner_for(settings: Any, encoder: nn.Module, observation: Observation, actions: int, device: str) -> ValueLearner:
-    if isinstance(settings, NECSettings):
-        return NECLearner(Network(encoder, (settings.key_size,), settings.scale), observation, actions, settings)
-    return QLearner(
-        Network(encoder, (settings.hidden, actions)),
-        observation,
-        discount=settings.discount,
-        batch_size=settings.batch_size,
-        replay_capacity=settings.replay_capacity,
-        learning_rate=settings.learning_rate,
-        huber_delta=1.0,
-        target_period=settings.target_period,
-        update_period=settings.update_period,
-        warm_up=settings.warm_up,
+
+def learner_for(
+    settings: Any, encoder: nn.Module, observation: Observation, actions: int, device: str
+) -> ValueLearner:
+    """NEC or DQN on `encoder`, by the class of the completed `settings`."""
+    shared = {
+        name: getattr(settings, name)
+        for name in ("discount", "batch_size", "replay_capacity", "learning_rate", "update_period")
+    }
+    needed = _batch_bytes(settings, observation)
+    devices.require_memory(needed, device, f"a batch of {settings.batch_size:,}")
+    if not isinstance(settings, NECSettings):
+        return QLearner(
+            Network(encoder, (settings.hidden, actions)),
+            observation,
+            huber_delta=1.0,
+            target_period=settings.target_period,
+            warm_up=settings.warm_up,
+            **shared,
+        )
+    learner = _episodic(settings, encoder, observation, actions, shared)
+    needed += _full_bytes(learner, settings)
+    devices.require_memory(
+        needed, device, f"a memory of {settings.capacity:,} entries, with its replay and its batch,"
     )
+    return learner
+
+
+def _episodic(
+    settings: Any, encoder: nn.Module, observation: Observation, actions: int, shared: dict[str, Any]
+) -> NECLearner:
+    if settings.capacity < actions:
+        raise ValueError(
+            f"capacity must be at least {actions:,}, one entry for each action, not {settings.capacity:,}"
+        )
+    own = (
+        "neighbours",
+        "horizon",
+        "alpha",
+        "memory_learning_rate",
+        "reach",
+        "rehearsal",
+        "leave_out",
+        "rekey",
+    )
+    return NECLearner(
+        Network(encoder, (settings.key_size,), settings.key_scale),
+        observation,
+        actions,
+        capacity=settings.capacity // actions,
+        kernel=Gaussian(settings.bandwidth) if settings.kernel == "gaussian" else Inverse(),
+        replacement=REPLACEMENTS[settings.replacement],
+        **shared,
+        **{name: getattr(settings, name) for name in own},
+    )
+
+
+def _batch_bytes(settings: Any, observation: Observation) -> int:
+    """About what an update's activations and their gradients take."""
+    places = math.prod(observation.shape[:2]) if len(observation.shape) > 1 else 1
+    row = math.prod(observation.shape) + places * settings.width + getattr(settings, "hidden", 0)
+    return 4 * FLOAT * settings.batch_size * row
+
+
+def _full_bytes(learner: NECLearner, settings: Any) -> int:
+    """About what a run takes once the memory is full. The state is there twice while it grows or is saved."""
+    entry = size_in_bytes(jax.eval_shape(lambda: memory.empty(1, settings.key_size, 1)))
+    row = 2 * math.prod(learner.observation.shape) * np.dtype(learner.observation.dtype).itemsize + 4 * FLOAT
+    state = settings.capacity * entry + (learner.replay_capacity + learner.horizon) * row
+    queries = learner.actions + learner.batch_size * (1 + learner.actions * bool(learner.rehearsal))
+    found = min(learner.neighbours, learner.capacity) * entry
+    return 2 * state + 2 * queries * (learner.capacity * FLOAT + found)

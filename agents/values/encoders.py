@@ -2,7 +2,7 @@
 
 import flax.linen as nn
 import jax.numpy as jnp
-from jax import Array, lax
+from jax import Array
 
 from agents.values.mlp import MLP
 
@@ -38,7 +38,7 @@ class Vector(nn.Module):
 
 
 class Image(nn.Module):
-    """Convolutions of 3 by 3 over [batch, rows, columns, channels]. On a small image, MinAtar's single one."""
+    """Convolutions over [batch, rows, columns, channels]. A small image gets one, of 3 by 3."""
 
     filters: int
 
@@ -57,7 +57,7 @@ class Image(nn.Module):
 
 
 class Network(nn.Module):
-    """An encoder, and dense layers of the given sizes."""
+    """An encoder, dense layers of the given sizes, and a constant factor."""
 
     encoder: nn.Module
     sizes: tuple[int, ...]
@@ -66,3 +66,10 @@ class Network(nn.Module):
     @nn.compact
     def __call__(self, observations: Array) -> Array:
         return self.scale * MLP(self.sizes)(self.encoder(observations))
+
+
+class Flat(nn.Module):
+    """The observation itself, for features that need no hidden layer."""
+
+    def __call__(self, observations: Array) -> Array:
+        return observations.reshape(len(observations), -1).astype(jnp.float32)

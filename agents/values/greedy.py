@@ -1,5 +1,6 @@
 """The agents `nec` and `dqn`: epsilon-greedy on a value learner, in Gymnasium or on raw bytes."""
 
+import math
 from random import Random
 from typing import Any
 
@@ -18,10 +19,14 @@ from agents.values.learner import GOES_ON, TERMINATED, TRUNCATED, Percept
 
 def choose(values: np.ndarray, settings: Any, calls: int, generator: Random) -> int:
     """One of the best actions or, by a chance that falls with the calls made, any action."""
+    listed = values.tolist()
+    if not math.isfinite(sum(listed)):
+        raise FloatingPointError(
+            "the actions' values are no longer finite; check the observations, or lower the learning rate"
+        )
     left = 1 - calls / settings.exploration_steps if calls < settings.exploration_steps else 0
     if generator.random() < settings.epsilon + left * (1 - settings.epsilon):
         return generator.randrange(len(values))
-    listed = values.tolist()
     best = max(listed)
     if listed.count(best) == 1:
         return listed.index(best)
@@ -32,7 +37,13 @@ class GreedyAgent(ValueAgent):
     """What the agent in Gymnasium and the agent on bytes share."""
 
     def __init__(
-        self, settings: Any, encoder: nn.Module, observation: Observation, actions: int, seed: int, device: str
+        self,
+        settings: Any,
+        encoder: nn.Module,
+        observation: Observation,
+        actions: int,
+        seed: int,
+        device: str,
     ) -> None:
         self.settings = settings
         self.values = Values(learner_for(settings, encoder, observation, actions, device), seed, device)
@@ -78,7 +89,9 @@ class ByteAgent(GreedyAgent):
     def __init__(self, settings: Any, seed: int = 0, device: str = "cpu") -> None:
         self.window = np.full((settings.window, 3), SILENCE, np.uint8)
         encoder = ByteWindow(settings.width, settings.fade)
-        super().__init__(settings, encoder, Observation(self.window.shape, np.uint8), len(REPLIES), seed, device)
+        super().__init__(
+            settings, encoder, Observation(self.window.shape, np.uint8), len(REPLIES), seed, device
+        )
 
     def perceive(self, byte: int, reward: int) -> Percept:
         newest = np.array([[byte, reward % 256, REPLIES[self.action]]], np.uint8)

@@ -26,6 +26,14 @@ class Memory(NamedTuple):
     used: Array  # [A, S]: the step at which the entry was last written or was a neighbour
     count: Array  # [A]
 
+    @property
+    def slots(self) -> int:
+        return self.values.shape[1]
+
+
+Replacement = Callable[[Memory, Array, Array], Array]
+"""From a full memory, an action and a new key to a score for each slot [S]. The lowest gives way."""
+
 
 class Entry(NamedTuple):
     """What `write` stores."""
@@ -60,7 +68,9 @@ def resize(memory: Memory, slots: int) -> Memory:
     """The same entries in more slots."""
     actions, key_size, _ = memory.keys.shape
     larger = empty(actions, key_size, slots)
-    return Memory(*(lax.dynamic_update_slice(new, old, [0] * old.ndim) for new, old in zip(larger, memory, strict=True)))
+    return Memory(
+        *(lax.dynamic_update_slice(new, old, [0] * old.ndim) for new, old in zip(larger, memory, strict=True))
+    )
 
 
 def fingerprint(observation: Array) -> Array:
@@ -69,7 +79,7 @@ def fingerprint(observation: Array) -> Array:
         observation = lax.bitcast_convert_type(observation.astype(jnp.float32), jnp.uint32)
     words = observation.astype(jnp.uint32).ravel()
     salts = noise.bits(jnp.ones(2, jnp.uint32), (2, words.size))
-    return noise.fold(salts, words).sum(-1)
+    return noise.mix(words ^ salts).sum(-1)
 
 
 def squared_distances(memory: Memory, actions: Array, queries: Array) -> Array:
@@ -86,12 +96,10 @@ def touch(memory: Memory, actions: Array, slots: Array, now: Array) -> Memory:
 
 
 def least_recently_used(memory: Memory, action: Array, key: Array) -> Array:
-    """A replacement rule: the entry [S] that scores lowest gives way."""
     return memory.used[action]
 
 
 def nearest_key(memory: Memory, action: Array, key: Array) -> Array:
-    """The other replacement rule."""
     return squared_distances(memory, action[None], key[None])[0]
 
 
@@ -103,14 +111,14 @@ def write(
     *,
     capacity: int,
     alpha: float,
-    replacement: Callable[[Memory, Array, Array], Array],
+    replacement: Replacement,
 ) -> tuple[Memory, Array]:
     """Move a known state's value toward the target by `alpha`, or store a new state. Nothing, unless `valid`.
 
     Returns the entry's slot too. An action has at most `capacity` entries; until then the caller keeps a
     slot free for it.
     """
-    action, size = entry.action, memory.values.shape[1]
+    action, size = entry.action, memory.slots
     count, positions = memory.count[action], jnp.arange(size)
 
     def first(marks: Array) -> Array:  # Several times faster than argmax.
@@ -126,6 +134,7 @@ def write(
     new_slot = jnp.where(known, size, slot)
     value = memory.values[action, slot]
     value = jnp.where(known, value + alpha * (entry.target - value), entry.target)
+    memory, slot, new_slot, value = lax.optimization_barrier((memory, slot, new_slot, value))
     return Memory(
         keys=memory.keys.at[action, :, slot].set(entry.key, mode="drop"),
         values=memory.values.at[action, slot].set(value, mode="drop"),
@@ -140,7 +149,7 @@ def descend(
     memory: Memory, actions: Array, slots: Array, key_gradients: Array, value_gradients: Array, rate: float
 ) -> Memory:
     """One RMSProp step on the entries in `slots` [B, K] alone, from gradients [B, K, D] and [B, K]."""
-    size, rows = memory.values.shape[1], actions[:, None]
+    size, rows = memory.slots, actions[:, None]
     gradients = jnp.concatenate([key_gradients, value_gradients[..., None]], -1)
 
     # An entry that served several queries gets the sum of its gradients, in its first copy.
@@ -151,6 +160,7 @@ def descend(
     moments = RMS_DECAY * memory.moments[rows, slots] + (1 - RMS_DECAY) * gradients**2
     steps = -rate * gradients * lax.rsqrt(moments + RMS_EPSILON)
     slots = jnp.where(first == order, slots, size)  # The other copies are dropped.
+    memory, steps, moments = lax.optimization_barrier((memory, steps, moments))
     return memory._replace(
         keys=memory.keys.at[rows, :, slots].add(steps[..., :-1], mode="drop"),
         values=memory.values.at[rows, slots].add(steps[..., -1], mode="drop"),

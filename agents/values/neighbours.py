@@ -5,6 +5,7 @@ Shapes: D numbers in a key, S slots for each action, B queries, K neighbours.
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import jax
@@ -16,7 +17,7 @@ from agents.values.memory import LANES, Memory, squared_distances
 DELTA = 1e-3  # The paper's: it keeps the weight of an exact match finite.
 
 Kernel = Callable[[Array], Array]
-"""From squared distances to the logarithms of their weights."""
+"""From squared distances to the logarithms of their weights, which a softmax keeps from underflowing."""
 
 
 class Neighbours(NamedTuple):
@@ -28,12 +29,20 @@ class Neighbours(NamedTuple):
     values: Array  # [B, K]
 
 
-def inverse_kernel(squared: Array) -> Array:
-    return -jnp.log(squared + DELTA)
+@dataclass(frozen=True)
+class Inverse:
+    """The paper's kernel."""
+
+    def __call__(self, squared: Array) -> Array:
+        return -jnp.log(squared + DELTA)
 
 
-def gaussian_kernel(squared: Array, bandwidth: float) -> Array:
-    return -squared / (2 * bandwidth**2)
+@dataclass(frozen=True)
+class Gaussian:
+    bandwidth: float
+
+    def __call__(self, squared: Array) -> Array:
+        return -squared / (2 * self.bandwidth**2)
 
 
 def smallest(scores: Array, k: int) -> Array:
@@ -69,14 +78,14 @@ def nearest(memory: Memory, actions: Array, queries: Array, k: int) -> Neighbour
     )
 
 
-def blend(queries: Array, neighbours: Neighbours, kernel: Kernel, reach: float | None = None) -> Array:
+def blend(queries: Array, neighbours: Neighbours, kernel: Kernel, reach: float = 0.0) -> Array:
     """The kernel-weighted mean [B] of the neighbours' values. An empty memory is worth 0.
 
-    With `reach`, every query has one more neighbour, of value 0, at that distance.
+    With a `reach` above 0, every query has one more neighbour, of value 0, at that distance.
     """
     squared = jnp.square(queries[:, None] - neighbours.keys).sum(-1)
     logits, values, filled = kernel(squared), neighbours.values, neighbours.filled
-    if reach is not None:
+    if reach:
         extra = ((0, 0), (0, 1))
         logits = jnp.pad(logits, extra, constant_values=kernel(jnp.square(reach)))
         values, filled = jnp.pad(values, extra), jnp.pad(filled, extra, constant_values=True)

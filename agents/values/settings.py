@@ -1,6 +1,7 @@
-"""The settings of `nec`, `dqn` and `nec-controller`. One left as None follows from the kind of observation."""
+"""The settings of `nec`, `dqn` and `nec-controller`. None stands for the default in the tables."""
 
 import dataclasses
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
@@ -10,30 +11,34 @@ from agents.interface import Observation
 
 KINDS = ("vectors", "images", "bytes", "proposals")
 
-# For each setting, its default for each of the KINDS.
+# For each setting, its default for each of the KINDS. `dqn` never sees proposals.
 _SHARED: dict[str, tuple[Any, ...]] = {
-    "discount": (0.99, 0.99, 0.5, 0.5),
-    "width": (64, 16, 8, 8),
-    "batch_size": (32, 32, 32, 32),
-    "epsilon": (0.001, 0.001, 0.001, 0.0),
+    "discount": (0.99, 0.99, 0.2, 0.2),
+    "epsilon": (0.0, 0.001, 0.001, 0.0),
 }
 _NEC = _SHARED | {
     "exploration_steps": (500, 5_000, 0, 0),
-    "replay_capacity": (10_000, 100_000, 10_000, 1_000),
+    "width": (32, 16, 8, 8),
+    "batch_size": (8, 32, 32, 32),
+    "replay_capacity": (30_000, 20_000, 10_000, 1_000),
     "update_period": (1, 4, 4, 4),
-    "learning_rate": (1e-4, 1e-4, 1e-4, 1e-4),
-    "memory_learning_rate": (1e-3, 1e-3, 1e-3, 1e-3),
-    "capacity": (16_000, 48_000, 100_000, 6_000),
-    "key_size": (8, 16, 16, 16),
+    "learning_rate": (1e-3, 1e-3, 1e-4, 1e-4),
+    "memory_learning_rate": (1e-4, 1e-2, 1e-3, 1e-3),
+    "capacity": (16_384, 49_152, 100_000, 4_096),
+    "key_size": (4, 16, 16, 16),
+    "key_scale": (0.25, 1.0, 1.0, 1.0),
     "neighbours": (16, 16, 8, 8),
-    "horizon": (20, 10, 1, 1),
+    "bandwidth": (0.05, 0.5, 0.3, 0.3),
+    "horizon": (10, 3, 1, 1),
     "alpha": (0.1, 0.1, 0.5, 0.5),
-    "bandwidth": (0.1, 0.1, 0.1, 0.1),
-    "reach": (0.0, 0.0, 1.0, 1.0),
+    "reach": (0.3, 0.0, 0.3, 0.5),
+    "rehearsal": (0.5, 0.2, 0.0, 0.0),
 }
 _DQN = _SHARED | {
-    "exploration_steps": (5_000, 20_000, 5_000),
     "epsilon": (0.01, 0.01, 0.01),
+    "exploration_steps": (5_000, 20_000, 5_000),
+    "width": (64, 16, 8),
+    "batch_size": (32, 32, 32),
     "replay_capacity": (100_000, 100_000, 10_000),
     "update_period": (1, 4, 1),
     "learning_rate": (1e-3, 2.5e-4, 1e-3),
@@ -41,7 +46,20 @@ _DQN = _SHARED | {
     "target_period": (100, 250, 100),
     "warm_up": (500, 1_000, 100),
 }
-_COUNTS_FROM_ZERO = ("exploration_steps", "warm_up", "rehearsals")
+
+# Other counts run from 1, and other numbers from 0 to 1.
+_RANGES: dict[str, tuple[Any, ...]] = {
+    "exploration_steps": (0, 2**31 - 2),
+    "warm_up": (0, 2**31 - 2),
+    "capacity": (1, 2**30),
+    "key_size": (1, 256),
+    "horizon": (1, 100_000),
+    "key_scale": (1e-6, 1e6),
+    "bandwidth": (1e-6, 1e6),
+    "reach": (0, 1e6),
+}
+REPLAY_BYTES = 2**30
+"""For large observations, the default replay is shortened to take about this much."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +90,19 @@ class ValueSettings:
             if (value := getattr(self, name)) is None:
                 continue
             if isinstance(defaults[0], int):
-                require_count(name, value, least=0 if name in _COUNTS_FROM_ZERO else 1)
+                require_count(name, value, *_RANGES.get(name, ()))
             else:
-                require_number(name, value, most=1e6 if name in ("bandwidth", "reach") else 1)
+                require_number(name, value, *_RANGES.get(name, (0, 1)))
 
     def completed(self, observation: Observation) -> Self:
         """These settings with no None left, for a Gymnasium environment."""
-        return dataclasses.replace(self, **self._missing("images" if len(observation.shape) == 3 else "vectors"))
+        import numpy as np  # Here, so that importing the settings stays quick.
+
+        missing = self._missing("images" if len(observation.shape) == 3 else "vectors")
+        if "replay_capacity" in missing:
+            row = 2 * math.prod(observation.shape) * np.dtype(observation.dtype).itemsize
+            missing["replay_capacity"] = min(missing["replay_capacity"], REPLAY_BYTES // max(row, 1))
+        return dataclasses.replace(self, **missing)
 
     def _missing(self, kind: str) -> dict[str, Any]:
         column = KINDS.index(kind)
@@ -99,6 +123,8 @@ class NECSettings(ValueSettings):
     """Entries in the memory, in all: each action has an equal share."""
     key_size: int | None = None
     """Numbers in a key."""
+    key_scale: float | None = None
+    """A factor on the encoder's output. Smaller keys make the kernel smoother."""
     neighbours: int | None = None
     """The nearest entries that make up a value."""
     kernel: Literal["inverse", "gaussian"] = "inverse"
@@ -115,12 +141,12 @@ class NECSettings(ValueSettings):
     """The step size of the stored keys and values."""
     reach: float | None = None
     """If above 0, each look-up has one more neighbour, of value 0, at this distance."""
-    rehearsals: int = 0
-    beta: float = 0.5
-    own_target: bool = False
+    rehearsal: float | None = None
+    """How far a replayed state's value moves toward its return, worked out anew. 0 turns it off."""
     leave_out: bool = True
+    """Keep a replayed state's own entry out of the estimate that is trained."""
     rekey: bool = True
-    scale: float = 1.0
+    """Give a replayed state's own entry the key that the encoder makes now."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -148,7 +174,7 @@ class WindowSettings(ValueSettings):
 
     window: int = 4
     """How many of the latest steps it sees: the byte, the reward and the reply of each."""
-    fade: float = 0.3
+    fade: float = 0.1
     """How much of its weight a step keeps with each newer one."""
 
     def __post_init__(self) -> None:
