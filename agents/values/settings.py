@@ -24,14 +24,14 @@ _NEC = _SHARED | {
     "update_period": (1, 4, 4, 4),
     "learning_rate": (1e-3, 1e-3, 1e-4, 1e-4),
     "memory_learning_rate": (1e-4, 1e-2, 1e-3, 1e-3),
-    "capacity": (16_384, 49_152, 100_000, 4_096),
+    "capacity": (8_000, 49_152, 100_000, 4_096),
     "key_size": (4, 16, 16, 16),
     "key_scale": (0.25, 1.0, 1.0, 1.0),
     "neighbours": (16, 16, 8, 8),
     "bandwidth": (0.05, 0.5, 0.3, 0.3),
     "horizon": (10, 3, 1, 1),
     "alpha": (0.1, 0.1, 0.5, 0.5),
-    "reach": (0.3, 0.0, 0.3, 0.5),
+    "reach": (0.15, 0.0, 0.3, 0.5),
     "rehearsal": (0.5, 0.2, 0.0, 0.0),
 }
 _DQN = _SHARED | {
