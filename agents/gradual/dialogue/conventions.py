@@ -34,7 +34,7 @@ class Conventions:
     """The question that followed the last success. A new task starts with such a question."""
     whole: bool = True
     """False if the answer to it may have been out of turn."""
-    spoken: dict[int, None] = field(default_factory=dict)
+    changes: dict[int, int] = field(default_factory=dict)
     refits: int = 0
     turns: list[Turn] = field(default_factory=list)
     taught: list[Example | None] = field(default_factory=list)
@@ -49,18 +49,27 @@ class Conventions:
     def advance(self, turn: Turn | None, speech: Speech, foreseen: bool) -> list[Example]:
         """Take in a turn and the speech after it. Returns its example, after any that now read otherwise."""
         if turn is not None:
-            self.whole = self.whole if self.turns else turn.sure
+            if not self.turns:  # Its feedback was in the old style, which later frames need not fit.
+                start = (
+                    len(turn.speech.text) - len(self.sample)
+                    if turn.speech.text.endswith(self.sample)
+                    else None
+                )
+                turn, self.whole = turn._replace(speech=turn.speech._replace(start=start)), turn.sure
             self.turns, self.taught = [*self.turns, turn], [*self.taught, None]
             self.streak = self.streak + 1 if turn.right else 0
         start = self.frame.split(*speech)
         settled = (self.streak >= SETTLED and not self.refits) or not (self.turns or self.sample)
         fresh = settled and start is not None and start < len(speech.text)
         if fresh:
-            self.sample, self.whole = speech.text[start:], True
+            before, self.sample, self.whole = self.sample[:-1], speech.text[start:], True
+            for byte in dict.fromkeys(self.sample[:-1]):
+                self.changes[byte] = self.changes.get(byte, 0) + (byte not in before)
         elif len(self.turns) == KEPT:
             self.turns, self.taught = self.turns[FITTED:], self.taught[FITTED:]
             self.refits += 1  # So long without success, the frame may be at fault.
-            self.sample = b""  # The teacher may give this task up at any byte, and the sample would mislead.
+        elif not foreseen and len(self.turns) >= KEPT - FITTED and not self.refits:
+            self.sample = b""  # The teacher may have given the task up, and the sample would mislead.
         if speech.start and speech.start < len(speech.text):
             self.sample, self.whole = speech.text[speech.start :], True
         if not foreseen or (not fresh and self._opens_elsewhere(speech)):
@@ -68,14 +77,13 @@ class Conventions:
         if self.refits and ((evidence := [] if fresh else self._evidence(speech)) or fresh):
             self.refits -= 1
             self.frame = frames.fit(
-                self.frame, evidence, Clues(self.sample, self.whole, self.spoken, self.trusted_cuts)
+                self.frame, evidence, Clues(self.sample, self.whole, self.changes, self.trusted_cuts)
             )
         examples = self._read(speech)
         if fresh:
             if foreseen:
                 _promote(self.trusted_cuts, *self.frame)
                 _promote(self.trusted_readers, self.reader)
-                self.spoken |= dict.fromkeys(self.sample[:-1])
             self.turns, self.taught = [], []
         return examples
 
@@ -85,9 +93,7 @@ class Conventions:
     def _opens_elsewhere(self, speech: Speech) -> bool:
         """A frame can be right about when to speak, and yet count a question's opening as feedback."""
         opening = self.sample[:6]
-        return (
-            len(self.sample) > 6 and opening in speech.text and not self.question(speech).startswith(opening)
-        )
+        return len(self.sample) > 6 and opening in speech.text[: self._start(speech)]
 
     def _evidence(self, newest: Speech) -> list[Speech]:
         """The speeches that surely had an answer on both sides. The first holds the sample, and is left out."""

@@ -5,14 +5,17 @@ Between two answers the teacher sends the feedback on the first and then a quest
 
 import functools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from agents.gradual.examples import quote
+from agents.gradual.examples import SPACE, quote
 
-LONGEST = 160  # Likeness is judged on so many bytes of a question, and cuts are sought in twice as many.
-UNEXPLAINED = 14  # The cost of a speech that a frame does not end. One may be garbled, so it is bounded.
-FADE = 0.7  # The weight that a turn keeps with each newer one.
+LONGEST = 300  # How far into a speech the end of its feedback is sought.
+FADE = 0.8  # The weight that a speech keeps with each newer one.
+UNEXPLAINED = 12  # The cost of a speech that a frame does not end. It is bounded, since one may be garbled.
+FLAW = 3  # The cost of each way in which a frame's questions are unlike the sample.
+LETTER = 6  # A byte that came or went so often is one that questions are made of.
+MANY = 4  # Fewer speeches share such bytes by chance.
 
 
 class Cut(NamedTuple):
@@ -72,35 +75,37 @@ class Clues(NamedTuple):
     """A question of the present kind. It may be empty."""
     whole: bool
     """False if the sample may be only a question's start."""
-    spoken: Collection[int]
-    """Bytes that questions have had inside them."""
+    changes: Mapping[int, int]
+    """For each byte that questions have had inside them, how often it came or went from one to the next."""
     trusted: Sequence[Cut]
     """Cuts that have served before."""
 
+    def is_letter(self, byte: int) -> bool:
+        return self.changes.get(byte, 0) >= LETTER
+
 
 def fit(frame: Frame, speeches: Sequence[Speech], clues: Clues) -> Frame:
-    """The simplest frame that ends the speeches where they ended, with questions most like the sample.
+    """The simplest frame that ends the speeches where they ended, with questions like the sample.
 
     The newest speech comes last, and counts most.
     """
     sample = clues.sample if clues.whole else b""
     sides = [_Side(frame[praised], praised, speeches, clues) for praised in (False, True)]
     scored = []
-    for ending in _distinct(frame.question, *_endings(sample, [each.text for each in speeches])):
-        total = _oddity(ending, clues) + 10 * FADE ** len(speeches) * bool(
-            sample and not _ends(ending, sample, 0)
-        )
+    for ending in dict.fromkeys([frame.question, *_endings(sample, [each.text for each in speeches])]):
+        total = _oddity(ending, clues)
+        if sample and not _ends(ending, sample, 0):
+            total += UNEXPLAINED * FADE ** len(speeches)
         cuts: list[Cut] = []
         for side in sides:
             # Until praise is heard, it is taken to end as corrections do.
             default = cuts[0] if cuts and cuts[0] != frame.correction else frame[len(cuts)]
-            options = [
-                (side.misfit(cut, ending) + _oddity(cut, clues) * (cut not in cuts), cut)
+            costs = {
+                cut: side.misfit(cut, ending) + (0 if cut in cuts else side.oddity(cut))
                 for cut in side.cuts or [default]
-            ]
-            cost, cut = min(options, key=lambda option: option[0])
-            total += cost
-            cuts.append(cut)
+            }
+            cuts.append(min(costs, key=costs.__getitem__))
+            total += costs[cuts[-1]]
         scored.append((total, Frame(cuts[0], cuts[1], ending)))
     return min(scored, key=lambda option: option[0])[1]
 
@@ -109,53 +114,84 @@ class _Side:
     """The speeches that open with praise, or those that open with a correction, and the cuts to try on them."""
 
     def __init__(self, cut: Cut, praised: bool, speeches: Sequence[Speech], clues: Clues) -> None:
-        self.clues = clues
-        sample = clues.sample if clues.whole else b""
+        self.clues, sample = clues, clues.sample
         self.speeches = [
-            (FADE**age, speech, _unlikeness(speech.text, sample))
-            for age, speech in enumerate(reversed(speeches))
-            if speech.praised == praised
+            (FADE**age, each) for age, each in enumerate(reversed(speeches)) if each.praised == praised
         ]
-        uncut = [speech.text for _, speech, _ in self.speeches if speech.start is None]
-        self.cuts = _distinct(cut, *clues.trusted, *_starts(uncut[0], sample)) if uncut else []
+        texts = [each.text for _, each in self.speeches] or [b""]
+
+        def steady(byte: int, texts: list[bytes]) -> bool:
+            return all(byte in text for text in texts) and (len(texts) >= MANY or not clues.is_letter(byte))
+
+        self.marks = {
+            byte
+            for byte in texts[0]
+            if steady(byte, texts) and len({text.count(byte) for text in texts}) == 1
+        }
+        """Bytes that stand in every speech equally often: those of the teacher's fixed wording."""
+        every = [each.text for each in speeches]
+        self.foreign = (
+            self.marks - set(sample if clues.whole and sample else clues.changes) if clues.whole else set()
+        )
+        self.novel = {byte for byte in self.foreign if byte not in clues.changes}
+        self.needed = {byte for byte in sample[:-1] if steady(byte, every) and not clues.is_letter(byte)}
+        self.opening = (
+            sample[:4]
+            if len(sample) > 4 and sum(sample[:4] in text for text in every) == len(every) > 1
+            else b""
+        )
+        uncut = [each.text for _, each in self.speeches if each.start is None]
+        self.cuts = (
+            list(dict.fromkeys([cut, *clues.trusted, *_starts(uncut[0], self.opening)])) if uncut else []
+        )
+
+    def oddity(self, cut: Cut) -> float:
+        cost = _oddity(cut, self.clues)
+        if cut.markers and not cut.before and cut not in self.clues.trusted:
+            marker = cut.markers[0].replace(SPACE, b"")
+            cost += 4 * (not marker or not self.marks.issuperset(marker)) + 2 * any(
+                map(self.clues.is_letter, marker)
+            )
+        return cost
 
     def misfit(self, cut: Cut, ending: Cut) -> float:
-        sample, whole, spoken, _ = self.clues
         total, questions = 0.0, []
-        for weight, speech, unlikeness in self.speeches:
+        for weight, speech in self.speeches:
             start = cut.find(speech.text) if speech.start is None else speech.start
-            if start is not None and start < len(unlikeness) and _ends(ending, speech.text, start):
-                total += weight * (unlikeness[start] - 0.02 * start)
+            if start is not None and _ends(ending, speech.text, start):
                 questions.append(speech.text[start:])
             else:
                 total += weight * UNEXPLAINED
         if not questions:
             return total
-        # What questions contain is an unlikely end of feedback.
-        markers = () if cut.before else cut.markers
-        doubt = 1.5 * sum(
-            all(byte in known for byte in each) for each in markers for known in (sample[:-1], spoken)
+        sample, shared = (
+            self.clues.sample,
+            set(questions[0][:-1]).intersection(*(each[:-1] for each in questions)),
         )
-        if len(questions) > 2:
-            # Bytes that every question would have, and the sample lacks, are the end of the feedback.
-            fixed = set(questions[0]).intersection(*questions) - set(sample) if whole and sample else set()
-            openers = {question[0] for question in questions}
-            if sample and len(openers) == 1 and sample[0] not in openers:
-                fixed |= openers
-            doubt += 2 * len(fixed) + 2 * (len(set(questions)) == 1)
-        return total + min(doubt, UNEXPLAINED / 3) * min(len(questions), 3)
+        same_start = len({each[0] for each in questions}) == 1
+        flaws = [
+            min(
+                len((self.novel if cut.markers and cut in self.clues.trusted else self.foreign) & shared), 2
+            ),  # The questions would hold the end of the feedback,
+            min(len(self.needed - shared), 2),  # or lack what the sample shares with the speeches,
+            not all(each.startswith(self.opening) for each in questions),
+            bool(sample)
+            and same_start
+            and questions[0][0] != sample[0]
+            and (len(questions) > 2 or questions[0][:1] == SPACE),
+            len(questions) > 2 and len(set(questions)) == 1,  # or be all the same.
+        ]
+        return total + min(
+            FLAW * sum(flaws), 0.8 * UNEXPLAINED * sum(weight for weight, _ in self.speeches) - total
+        )
 
 
 def _oddity(cut: Cut, clues: Clues) -> float:
     if not cut.markers:
-        return min(0.5 + 0.6 * cut.count + 0.4 * cut.count**2, 2.5 if cut.count == len(clues.sample) else 8)
+        return min(0.5 + 0.6 * cut.count + 0.4 * cut.count**2, 3.3 if cut.count == len(clues.sample) else 8)
     if cut in clues.trusted:
         return 0
     return 2 * len(cut.markers) + 0.1 * len(cut.markers[0]) + 1.5 * (cut.count - 1) + cut.before
-
-
-def _distinct(*cuts: Cut) -> list[Cut]:
-    return list(dict.fromkeys(cuts))
 
 
 def _ends(ending: Cut, text: bytes, start: int) -> bool:
@@ -164,40 +200,19 @@ def _ends(ending: Cut, text: bytes, start: int) -> bool:
 
 def _endings(sample: bytes, texts: list[bytes]) -> Iterator[Cut]:
     newest = texts[-1] if texts else sample
-    for size in range(1, 5):
-        yield Cut((newest[-size:],), 1)
+    yield from (Cut((newest[-size:],), 1) for size in range(1, 5))
     yield from (Cut((newest[-1:],), count) for count in range(2, 5))
     yield from (Cut((), length) for length in (1, len(sample) or 2))
     if len(lasts := tuple(dict.fromkeys(text[-1:] for text in [sample, *texts] if text))) <= len(texts) / 2:
         yield Cut(lasts, 1)
 
 
-def _starts(text: bytes, sample: bytes) -> Iterator[Cut]:
+def _starts(text: bytes, opening: bytes) -> Iterator[Cut]:
     """Every simple way to cut `text`, the latest places first."""
-    for place in range(min(len(text), 2 * LONGEST) - 1, 0, -1):
+    for place in range(min(len(text), LONGEST) - 1, 0, -1):
         for marker in (text[place - 1 : place], text[max(place - 2, 0) : place]):
             if (count := text.count(marker, 0, place)) <= 3:
                 yield Cut((marker,), count)
     yield from (Cut((), length) for length in range(min(len(text), 12)))
-    if len(sample) > 4:
-        yield Cut((sample[:4],), 1, before=True)
-
-
-def _unlikeness(text: bytes, sample: bytes) -> list[float]:
-    """For each place in `text`, a cost: up to 4 for the edit distance from there on to `sample`, less a shared opening."""
-    sample, text = sample[:LONGEST], text[: 2 * LONGEST]
-    if not sample:
-        return [0] * len(text)
-    row: list[float] = list(range(len(sample) + 1))
-    distances = []
-    for byte in reversed(text):
-        above, row = row, [row[0] + 1]
-        for other, diagonal, up in zip(reversed(sample), above, above[1:], strict=False):
-            row.append(min(diagonal + 1.5 * (byte != other), up + 1, row[-1] + 1))
-        distances.append(row[-1])
-    least = min(distances)
-    return [
-        min(0.5 * (distance - least), 4)
-        - sum(text.startswith(sample[:size], place) for size in range(2, min(len(sample), 6)))
-        for place, distance in enumerate(reversed(distances))
-    ]
+    if opening:
+        yield Cut((opening,), 1, before=True)

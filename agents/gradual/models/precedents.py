@@ -1,26 +1,23 @@
-"""Which of several rules a question calls for, judged by the examples on which they differed.
+"""Which of several rules a question calls for, judged by the examples that each explains.
 
 A set of examples is an int with a bit for each, the newest highest.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
-from agents.gradual.examples import quote
-from agents.gradual.traits import Trait, traits
+from agents.gradual.examples import quote, words
+from agents.gradual.traits import Trait, outline, traits
 
 HORIZON = 16_384  # Examples remembered. A quarter is dropped when there are more.
 CHANGE = 2.5  # The evidence, in nats, that it takes to believe that a trait's meaning has changed.
-DECISIVE = 30.0
-
-
-class Claim(NamedTuple):
-    option: Any
-    wins: int
-    """The examples that an option explains."""
-    standing: float
-    """In nats, how much it is believed before they are looked at."""
+LONG_RUN = 12  # More examples than this add no evidence.
+LIKENESS = 3.0
+OTHER_SIZES = 2  # The most that examples with another number of words add up to.
+TINY = 1e-4
+DOUBT = {"word": 0, "place": 0.5, "words": 1, "equal": 1, "opens": 1.5, "closes": 1.5, "text": 3.5}
+"""For each kind of trait, the nats against its being a rule's condition."""
 
 
 @dataclass
@@ -49,56 +46,43 @@ class Precedents:
         return dropped
 
     def similar(self, question: bytes) -> int:
-        """The latest examples, and the latest one with each of the question's traits."""
-        found = self.latest(4)
+        """The latest example, and the latest one with each of the question's traits."""
+        found = self.latest(1)
         for trait in traits(question):
             found |= 1 << self.having.get(trait, 0).bit_length() >> 1
         return found
 
-    def choose(self, question: bytes, claims: list[Claim]) -> tuple[Any, float]:
-        """The option of the claim that fares best against its strongest rival, and from 0 to 1 how well."""
-        sets = [
-            (self.having[trait], trait[0] == "text") for trait in traits(question) if trait in self.having
-        ]
-        claims = sorted(claims, key=lambda claim: -claim.wins)
-        best, margin = claims[0], -math.inf
-        rivals = list(claims)
-        for claim in claims:
-            worst = DECISIVE
-            for place, rival in enumerate(rivals):
-                if rival.option != claim.option:
-                    worst = min(
-                        worst, self._lead(claim.wins, rival.wins, sets) + claim.standing - rival.standing
-                    )
-                    if worst <= margin:
-                        rivals.insert(0, rivals.pop(place))  # It is likely to beat the next claim too.
-                        break
-            if worst > margin:
-                best, margin = claim, worst
-            if margin > 0:  # It beats every rival, so no other option can.
-                break
-        return best.option, math.tanh(max(margin, 0) / 8) * math.tanh(best.wins.bit_count() / 4)
+    def weigh(self, question: bytes, records: Sequence[tuple[int, int]]) -> list[float]:
+        """For each rule, given by its wins and the examples it was tried on, the evidence in nats that it applies.
 
-    def _lead(self, first: int, second: int, sets: list[tuple[int, bool]]) -> float:
-        """The evidence, in nats, for the first of two options."""
-        first, second = first & ~second, second & ~first
-        if not (first and second):
-            return (
-                0
-                if first == second
-                else math.copysign(
-                    CHANGE + min((first | second).bit_count(), DECISIVE), first - second > 0 or -1
-                )
-            )
-        # The option that won last is likely to win again, if they have seldom changed places.
-        gaps = ~(first | second) & (2 * self.newest - 1)
-        changes = ((first << 1) + gaps & second).bit_count() + ((second << 1) + gaps & first).bit_count()
-        persistence = max(math.log((first | second).bit_count() / changes - 0.5), 0.01)
-        return (
-            math.copysign(persistence, 1 if first > second else -1)
-            + _support(first, second, sets)
-            - _support(second, first, sets)
-        )
+        Each trait may be the rule's condition. It speaks for the rule by the examples that have it, since
+        the last of them that the rule got wrong, and by how like the question the latest of them is.
+        """
+        shape = [self.having.get(trait, 0) for trait in outline(question)]
+        sized = self.having.get(("words", len(words(question))), 0)
+        kinds = [(self.latest(self.count), 0.0)] if self.count else []
+        kinds += [
+            (self.having[trait], -DOUBT[trait[0]]) for trait in traits(question) if trait in self.having
+        ]
+        priors: dict[int, float] = {}
+        for kind, prior in kinds:
+            latest = kind.bit_length() - 1
+            likeness = sum(having >> latest & 1 for having in shape) / len(shape)
+            priors[kind] = max(priors.get(kind, -math.inf), prior + LIKENESS * (likeness - 1))
+        evidence = []
+        for wins, tried in records:
+            failed = tried & ~wins
+            odds = TINY
+            for kind, prior in priors.items():
+                since = (kind & failed).bit_length()
+                if run := ((kind & wins) >> since).bit_count():
+                    alike = ((kind & wins & sized) >> since).bit_count()
+                    run = alike + min((run - alike) / 2, OTHER_SIZES)
+                    odds += math.exp(
+                        prior + (min(run, LONG_RUN // 2) - CHANGE if since else min(run, LONG_RUN))
+                    )
+            evidence.append(math.log(odds))
+        return evidence
 
     def describe(self, examples: int, others: int) -> str:
         """A condition that holds for the examples and for none of the others, if there is a simple one."""
@@ -108,19 +92,3 @@ class Precedents:
                     f"with the word {quote(details[0])}, " if kind == "word" else f"with {details[0]} words, "
                 )
         return ""
-
-
-def _support(own: int, other: int, sets: list[tuple[int, bool]]) -> float:
-    """How unlikely it is by chance that some trait of the question has gone with `own` alone (Fisher's test)."""
-    best = 0.0
-    for having, weak in sets:
-        since = (having & other).bit_length()
-        if cases := ((having & own) >> since).bit_count():
-            owns, others = (own >> since).bit_count(), (other >> since).bit_count()
-            surprise = _log_choices(owns + others, cases) - _log_choices(owns, cases)
-            best = max(best, surprise - CHANGE * bool(since) - weak)
-    return best
-
-
-def _log_choices(total: int, chosen: int) -> float:
-    return math.lgamma(total + 1) - math.lgamma(total - chosen + 1)

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from agents.gradual.examples import Example, Proposal
-from agents.gradual.models.precedents import Claim, Precedents
+from agents.gradual.models.precedents import Precedents
 from agents.gradual.synthesis import programs, tables
 from agents.gradual.synthesis.bank import Skill
 from agents.gradual.synthesis.operations import LIST, TEXT
@@ -17,7 +16,7 @@ from agents.gradual.synthesis.tables import Pair, Table
 RECENT = 48  # Examples that a search sees, and after which a rule that has foretold nothing is dropped.
 PROVEN = 5  # Answers that a rule has to foretell to become an operation.
 MOST_RULES, MOST_SKILLS = 400, 32
-LEAST_WORK, MOST_WORK = 30_000, 600_000  # Evaluations for one search.
+LEAST_WORK, MOST_WORK = 50_000, 600_000  # Evaluations for one search.
 LONGEST = 300  # No program is sought for a longer question or answer.
 
 
@@ -25,6 +24,8 @@ LONGEST = 300  # No program is sought for a longer question or answer.
 class Rule:
     program: Program
     cost: float
+    born: int
+    """The count of the examples before the first that it was tried on."""
     wins: int = 0
     """A bit for each example of the precedents that it explains."""
     foretold: int = 0
@@ -37,12 +38,10 @@ class Rule:
     def proven(self) -> bool:
         return self.foretold >= PROVEN + self.failed
 
-    def claim(self, option: Any) -> Claim:
-        return Claim(
-            option,
-            self.wins,
-            0.5 * math.log((min(self.foretold, 40) + 1) / (self.failed + 1)) - 0.2 * self.cost,
-        )
+    @property
+    def standing(self) -> float:
+        """In nats, how much it is believed whatever the question."""
+        return 0.5 * math.log((min(self.foretold, 20) + 1) / (self.failed + 1)) - 0.2 * self.cost
 
 
 @dataclass
@@ -57,6 +56,8 @@ class Rules:
     present: int = 0
     """How many of them came since the last change."""
     mistakes: list[bool] = field(default_factory=list)
+    chosen: int | None = None
+    """The rule behind the open proposal."""
     count: int = 0
     credit: int = MOST_WORK
     """The evaluations that searches may still spend."""
@@ -65,9 +66,11 @@ class Rules:
         self.credit = min(self.credit + work, 2 * MOST_WORK)
 
     def propose(self, question: bytes) -> Proposal | None:
-        answers = [(rule, programs.answer(rule.program, question)) for rule in self._candidates(question)]
-        claims = [rule.claim(answer) for rule, answer in answers if answer is not None]
-        return Proposal(*self.precedents.choose(question, claims)) if claims else None
+        for evidence, rule in self._ranked(question):
+            if (answer := programs.answer(rule.program, question)) is not None:
+                self.chosen = self.rules.index(rule)
+                return Proposal(answer, 1 / (1 + math.exp(2 - evidence / 2)))
+        return None
 
     def learn(self, example: Example, proposed: bytes | None, known: Callable[[], list[Table]]) -> None:
         """Take in an example for which this model had `proposed` an answer."""
@@ -75,24 +78,22 @@ class Rules:
         if answer is None or max(len(question), len(answer)) > LONGEST:
             return
         mistaken = proposed != answer
-        winners = []
-        candidates = self._candidates(question)
-        for rule in self.rules:
-            given = programs.answer(rule.program, question)
-            winners += [rule] * (given == answer)
-            if given == proposed is not None and rule in candidates:
-                rule.failed += mistaken
-                rule.foretold += not mistaken
-                if rule.foretold == PROVEN and self.reuse:
-                    self._adopt(rule.program)
-        grown = self._complete_table(question, answer, candidates) if mistaken else None
+        winners = [rule for rule in self.rules if programs.answer(rule.program, question) == answer]
+        if proposed is not None and self.chosen is not None:
+            rule = self.rules[self.chosen]
+            rule.failed += mistaken
+            rule.foretold += not mistaken
+            if rule.foretold == PROVEN + rule.failed and self.reuse:
+                self._adopt(rule.program)
+        self.chosen = None
+        grown = self._complete_table(question, answer) if mistaken else None
 
         self._record(question, answer, mistaken)
         for rule in [*winners, *([grown] if grown else [])]:
             rule.wins |= self.precedents.newest
             rule.used = self.count
-        if mistaken and not (grown and grown.foretold > grown.failed and not winners):
-            self._search([rule.program for rule in winners if rule.proven], known())
+        if mistaken:
+            self._search([rule.program for rule in winners if rule.proven], known(), grown)
         self._forget()
 
     def change(self) -> None:
@@ -112,19 +113,23 @@ class Rules:
             left &= ~rule.wins
         return lines
 
-    def _candidates(self, question: bytes) -> list[Rule]:
+    def _ranked(self, question: bytes) -> list[tuple[float, Rule]]:
+        """The rules that have any claim to the question, each with its evidence, the strongest first."""
         similar = self.precedents.similar(question)
-        return [rule for rule in self.rules if rule.wins & similar]
+        rules = [rule for rule in self.rules if rule.wins & similar]
+        evidence = self.precedents.weigh(
+            question, [(rule.wins, self.precedents.latest(self.count - rule.born)) for rule in rules]
+        )
+        ranked = [(each + rule.standing, rule) for each, rule in zip(evidence, rules, strict=True)]
+        return sorted(ranked, key=lambda entry: -entry[0])
 
-    def _complete_table(self, question: bytes, answer: bytes, candidates: list[Rule]) -> Rule | None:
+    def _complete_table(self, question: bytes, answer: bytes) -> Rule | None:
         """If the rule that this question calls for lacks entries, add them, and return the rule."""
-        if not any(programs.tables(rule.program) for rule in candidates):
-            return None
-        rule, _ = self.precedents.choose(question, [rule.claim(rule) for rule in candidates])
-        for table in programs.tables(rule.program):
-            size, new = len(table), tables.entries(rule.program, question, answer)
-            if new and tables.resembles(table, new) and tables.extend(table, new) and len(table) > size:
-                return rule
+        for _, rule in self._ranked(question)[:1]:
+            for table in programs.tables(rule.program):
+                size, new = len(table), tables.entries(rule.program, question, answer)
+                if new and tables.resembles(table, new) and tables.extend(table, new) and len(table) > size:
+                    return rule
         return None
 
     def _record(self, question: bytes, answer: bytes, mistaken: bool) -> None:
@@ -135,24 +140,29 @@ class Rules:
         self.present += 1
         self.recent = [(question, answer), *self.recent[: RECENT - 1]]
         self.mistakes = [mistaken, *self.mistakes[: RECENT // 2 - 1]]
-        for byte in answer:
+        for byte in answer[:1] + answer[-1:]:
             self.frequency[byte] = self.frequency.get(byte, 0) + 1
 
-    def _search(self, fitting: list[Program], known: list[Table]) -> None:
+    def _search(self, fitting: list[Program], known: list[Table], grown: Rule | None) -> None:
         """Search the deeper the more mistakes there have been of late."""
         mistakes = sum(self.mistakes)
         depth = SHALLOW + (mistakes > 3) + (mistakes > 6 and self.credit >= 1.5 * MOST_WORK)
-        own = [table for rule in self.rules if rule.proven for table in programs.tables(rule.program)]
+        own = [
+            table
+            for rule in self.rules
+            if rule.proven or rule is grown
+            for table in programs.tables(rule.program)
+        ]
         library = Library(fitting, self.skills, [*own, *known] if self.reuse else [], self.frequency)
         budget = min(max(self.credit, LEAST_WORK), MOST_WORK)
         search = Search(self.recent[: self.present], self.recent[self.present :], library, budget)
         program = search.run(depth)
         self.credit = max(self.credit - search.bank.work, 0)
-        if program is None:
+        if program is None or (grown and tables.same_shape(program, grown.program)):
             return
         rule = next((rule for rule in self.rules if rule.program == program), None)
         if rule is None:
-            self.rules.append(rule := Rule(program, search.cost))
+            self.rules.append(rule := Rule(program, search.cost, self.count - len(self.recent)))
         rule.used = self.count
         for age, (question, answer) in enumerate(self.recent):
             if programs.answer(program, question) == answer:

@@ -64,7 +64,7 @@ class Bank:
                 values = tuple([programs.evaluate(skill.body, b"", call) for call in calls])
                 if self._is_new(TEXT, values):
                     body = programs.substitute(skill.body, ARGUMENT, places, [term.program for term in terms])
-                    self._add(TEXT, Term(body, values, max(len(terms), 2)))
+                    self._add(TEXT, Term(body, values, 1 + len(terms)))
 
     def grow(self, cost: int, kinds: Sequence[str] = (TEXT, LIST, NUMBER, TRUTH)) -> None:
         """Add every program of that cost whose value is of one of the kinds."""

@@ -20,7 +20,7 @@ Field = tuple[Program, str, int]
 def fields(questions: Sequence[bytes], frequency: Mapping[int, int]) -> Iterator[Field]:
     """Fields of the first question, from aligning it with its nearest few, which follow it in order.
 
-    `frequency` counts the bytes of all answers so far: the rare ones are the likelier separators.
+    `frequency` counts the bytes that have opened or closed answers: the others are the likelier separators.
     """
     bodies = [question[:-1] for question in questions]
     for size in dict.fromkeys((len(bodies), min(3, len(bodies)), min(2, len(bodies)))):
@@ -28,7 +28,7 @@ def fields(questions: Sequence[bytes], frequency: Mapping[int, int]) -> Iterator
         marks = separators(group, frequency)
         for count in range(min(len(marks), 3) + 1):
             # A byte that answers are made of is shared by a few examples by mere chance.
-            common = any(frequency.get(mark, 0) * 200 > sum(frequency.values()) for mark in marks[:count])
+            common = any(frequency.get(mark, 0) > 2 for mark in marks[:count])
             if common and len(group) < 4:
                 break
             for program, kind, cost in _from_words(group, marks[:count]):
@@ -81,7 +81,14 @@ def _from_words(bodies: Sequence[bytes], marks: bytes) -> Iterator[Field]:
     inner = _inner(listed, *_ends(lists))
     yield inner, LIST, 1
     yield ("join", inner, constant(SPACE)), TEXT, 1
-    yield ("without", listed, constant(fixed)), LIST, 1
+    yield ("without", listed, constant(fixed)), LIST, 2
+    for index in range(len(first) - 2):
+        if first[index] == first[index + 2]:  # A word that comes before each item of a list, or between them.
+            yield from (
+                (("every", _inner(listed, start, 0), constant(2)), LIST, 1)
+                for start in (index + 1, max(index - 1, 0))
+            )
+            break
     opening, closing = _ends(lists)
     for word in fixed:
         if first[opening : len(first) - closing].count(word) == 1:
@@ -93,7 +100,7 @@ def _from_bytes(bodies: Sequence[bytes]) -> Iterator[Field]:
     """What lies between the shared opening and close, which may share a few bytes more by chance."""
     opening, closing = _ends(bodies)
     body = bodies[0]
-    yield _inner(BODY, opening, closing), TEXT, 1
+    yield _inner(BODY, opening, closing), TEXT, 2 - (SPACE not in body)
     word_start = body.rfind(SPACE, 0, opening) + 1
     for start in (word_start, len(body[:word_start].rstrip(SPACE))):
         yield _inner(BODY, start, 0), TEXT, 2 - (2 * SPACE in body)

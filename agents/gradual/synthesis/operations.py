@@ -5,6 +5,7 @@ All are total: where there is no result, there is an empty one.
 
 import functools
 import operator
+import os
 from collections.abc import Callable, Iterator
 from itertools import chain, groupby, zip_longest
 from typing import Any, NamedTuple
@@ -92,6 +93,7 @@ _TABLE: list[tuple[str, Callable[..., Any], list[tuple[str, ...]], int]] = [
     ("take", lambda s, n: s[:n], [(SAME, NUMBER, SAME)], 1),
     ("drop", lambda s, n: s[n:], [(SAME, NUMBER, SAME)], 1),
     ("join", lambda s, joint: joint.join(letters(s)), [(SAME, TEXT, TEXT)], 1),
+    ("spaced", lambda s: SPACE.join(letters(s)), [(SAME, TEXT)], 1),
     ("flatten", b"".join, [(LIST, TEXT)], 1),
     ("concatenate", operator.add, [(SAME, SAME, SAME)], 1),
     ("without", without, [(SAME, SAME, SAME), (LIST, TEXT, LIST)], 1),
@@ -106,6 +108,7 @@ _TABLE: list[tuple[str, Callable[..., Any], list[tuple[str, ...]], int]] = [
     ("by length", lambda s: tuple(sorted(s, key=len)), [(LIST, LIST)], 2),
     ("before", before, [(SAME, TEXT, SAME)], 1),
     ("after", after, [(SAME, TEXT, SAME)], 1),
+    ("shared start", lambda a, b: os.path.commonprefix([a, b]), [(TEXT, TEXT, TEXT)], 2),
     ("having", lambda s, part: tuple([each for each in s if part in each]), [(LIST, TEXT, LIST)], 1),
     ("replace", lambda s, old, new: s.replace(old, new) if old else s, [(TEXT, TEXT, TEXT, TEXT)], 1),
     ("erase", lambda s, part: s.replace(part, b""), [(TEXT, TEXT, TEXT)], 2),

@@ -29,7 +29,7 @@ class Library(NamedTuple):
     skills: Sequence[Skill]
     tables: Sequence[Table]
     frequency: Mapping[int, int]
-    """How often each byte has stood in an answer."""
+    """How often each byte has opened or closed an answer."""
 
 
 class Search:

@@ -175,6 +175,10 @@ def _fit(
     return Fitted(program, cost, bits)
 
 
+def same_shape(first: Program, second: Program) -> bool:
+    return bool(programs.tables(first)) and _with_table(first, {}) == _with_table(second, {})
+
+
 def _with_table(program: Program, table: Table) -> Program:
     if program[0] in (LOOK_UP, TRANSLATE):
         return (*program[:2], table)
