@@ -15,7 +15,7 @@ from tyro.conf import arg
 
 import agents as registry
 from agents.checks import require_count, require_known
-from experiments import cli, records
+from experiments import checkpoint, cli
 from experiments.benchmark.bench import Bench
 from experiments.benchmark.learning import batched_rate
 from experiments.errors import BadInput, LearnerError
@@ -94,13 +94,15 @@ def _tests(bench: Bench) -> tuple[bool, str]:
 
 
 def _repeats(bench: Bench, steps: int, command: str, *flags: object) -> tuple[bool, str]:
-    """The second run compiles afresh, since a compiler's own choices could part two runs."""
-    hashes = []
+    """Whether two runs end in the same checkpoint, with its weights and its transcript's hash.
+
+    The second compiles afresh, since a compiler's own choices could part them.
+    """
+    saved = []
     for cache in ("true", "false"):
         done = bench.command(command, *flags, "--max-steps", steps, JAX_ENABLE_COMPILATION_CACHE=cache)
-        runs = sorted(done.folder.rglob(records.RESULT))
-        hashes.append([records.read(run.parent).result["transcript_sha256"] for run in runs])
-    same = hashes[0] == hashes[1]
+        saved.append([path.read_bytes() for path in sorted(done.folder.rglob(checkpoint.NAME))])
+    same = saved[0] == saved[1] != []
     return same, f"two runs of {steps:,} steps {'are the same' if same else 'differ'}"
 
 

@@ -89,7 +89,8 @@ def memory(bench: Bench) -> Iterator[Figure]:
     probes = [bench.probe("full_memory", entries, bench.sized(500)) for entries in sizes]
     (least_seconds, _), least_peak = probes[0]
     for entries, ((seconds, megabytes), peak) in zip(sizes, probes, strict=True):
-        work, limit = f"`nec` with {entries:,} entries an action", entries / sizes[0]
+        work = f"`nec` with {entries:,} entries an action"
+        limit = entries / sizes[0] if entries > sizes[0] else None
         of_least = f"times that of {sizes[0]:,}"
         measured = f"{rounded(seconds * 1e3)} ms a step"
         yield Figure(f"{work}: time", measured, seconds / least_seconds, of_least, at_most=limit)

@@ -9,7 +9,7 @@ import pytest
 import agents
 from agents.lockstep import Lockstep
 from agents.values.agent import ValueAgent
-from agents.values.holder import Values
+from agents.values.holder import Values, program
 from agents.values.learner import Percept
 
 
@@ -133,3 +133,12 @@ def test_a_controller_in_lockstep_learns_as_it_does_alone_whatever_its_neighbour
     for path, array in alone.items():
         error = np.linalg.norm(beside_one[path].astype(float) - array)
         assert error <= 0.02 * np.linalg.norm(array), path
+
+
+def test_on_an_accelerator_the_controllers_update_adds_nothing_by_scatter():
+    values = agents.make("controller").values
+    stacked = program(values.learner, "cpu", True)
+    state = stacked.init.eval_shape(np.zeros((2, 2), np.uint32))
+    traced = stacked.step[True].trace(state, np.zeros((2, stacked.record.itemsize), np.uint8))
+    for platform, wanted in (("cpu", True), ("cuda", False), ("tpu", False)):
+        assert ("unique_indices = false" in traced.lower(lowering_platforms=(platform,)).as_text()) == wanted
