@@ -1,0 +1,49 @@
+import dataclasses
+
+import numpy as np
+import pytest
+
+import agents
+
+VECTOR, IMAGE = agents.Observation((4,), np.float32), agents.Observation((10, 10, 4), bool)
+
+
+@pytest.mark.parametrize("name", ["nec", "dqn"])
+def test_defaults_follow_the_kind_of_observation_and_given_settings_stay(name):
+    given = agents.CONTROL_SETTINGS[name](batch_size=5, exploration_steps=0)
+    vector, image = given.completed(VECTOR), given.completed(IMAGE)
+    assert (vector.update_period, image.update_period) == (1, 4)
+    for settings in (vector, image):
+        assert (settings.batch_size, settings.exploration_steps) == (5, 0)
+    for settings in (vector, image, agents.SETTINGS[name](), agents.SETTINGS["nec-controller"]()):
+        assert None not in dataclasses.asdict(settings).values()
+
+
+def test_the_default_replay_of_large_images_takes_a_gigabyte():
+    settings = agents.CONTROL_SETTINGS["dqn"]().completed(agents.Observation((256, 256, 4), np.uint8))
+    assert settings.replay_capacity == 2**30 // (2 * 256 * 256 * 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "message"),
+    [
+        ("nec", {"kernel": "gauss"}, "did you mean 'gaussian'"),
+        ("nec", {"replacement": "oldest"}, "unknown replacement 'oldest'"),
+        ("nec", {"bandwidth": 0}, "bandwidth must be"),
+        ("nec", {"alpha": 1.5}, "alpha must be"),
+        ("nec", {"horizon": 0}, "horizon must be"),
+        ("nec", {"neighbours": 2.5}, "neighbours must be"),
+        ("nec", {"window": 0}, "window must be"),
+        ("nec", {"capacity": 99}, "capacity must be at least 100"),
+        ("nec", {"capacity": 10**9, "key_size": 256}, "a memory of 1,000,000,000 entries.* would take"),
+        ("nec", {"batch_size": 2 * 10**9}, "would take"),
+        ("dqn", {"batch_size": 2 * 10**9}, "a batch of 2,000,000,000 would take"),
+        ("dqn", {"discount": float("nan")}, "discount must be"),
+        ("nec-controller", {"models": ["mop"]}, "did you mean 'map'"),
+        ("nec-controller", {"reach": -1}, "reach must be"),
+    ],
+)
+def test_bad_settings_are_refused_in_one_line_before_anything_is_built(name, settings, message):
+    with pytest.raises(ValueError, match=message) as error:
+        agents.make(name, **settings)
+    assert "\n" not in str(error.value)
