@@ -115,10 +115,11 @@ class _Idle:
 
 
 def seconds_to_step(stepper: Any, replies: Iterable[int]) -> float:
-    began = time.perf_counter()
+    """In CPU time: these loops never wait, and are short enough for another process to distort."""
+    began = time.thread_time()
     for reply in replies:
         stepper.step(reply)
-    return time.perf_counter() - began
+    return time.thread_time() - began
 
 
 def empty_call(count: int = 100_000) -> float:

@@ -114,13 +114,13 @@ def _replay(task: str, steps: int) -> list[float]:
 def _echo(steps: int) -> tuple[float, float]:
     """The seconds of a learner's own loop, directly and through Gymnasium."""
     (direct, wrapped), learner = _both("micro7.2"), echo.Echo()
-    byte, reward, began = direct.reset(), 0, time.perf_counter()
+    byte, reward, began = direct.reset(), 0, time.thread_time()
     for _ in range(steps):
         byte, reward = direct.step(learner.step(byte, reward))
-    byte, reward, between = wrapped.reset(seed=0)[0], 0, time.perf_counter()
+    byte, reward, between = wrapped.reset(seed=0)[0], 0, time.thread_time()
     for _ in range(steps):
         byte, reward, _, _, _ = wrapped.step(learner.step(byte, reward))
-    return between - began, time.perf_counter() - between
+    return between - began, time.thread_time() - between
 
 
 def _free_port() -> int:
