@@ -23,7 +23,7 @@ def make_environment(name: str) -> gymnasium.Env:
     search_current_folder()
     if name.lower().startswith("minatar/") and "MinAtar/Breakout-v1" not in gymnasium.registry:
         if importlib.util.find_spec("minatar") is None:
-            raise BadInput(f"{name} needs the minatar extra: pip install 'commai-curriculum[minatar]'")
+            raise BadInput(f"{name} needs the minatar extra: in the checkout, pip install '.[minatar]'")
         importlib.import_module("minatar.gym").register_envs()
     try:
         with warnings.catch_warnings():

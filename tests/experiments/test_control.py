@@ -136,7 +136,7 @@ def test_minatar_without_its_extra_says_what_to_install(call, monkeypatch):
     monkeypatch.setitem(sys.modules, "minatar", None)
     monkeypatch.delitem(gymnasium.registry, "MinAtar/Breakout-v1", raising=False)
     assert importlib.util.find_spec("minatar") is None
-    assert call("control --env MinAtar/Breakout-v1").refused("commai-curriculum[minatar]")
+    assert call("control --env MinAtar/Breakout-v1").refused(".[minatar]")
 
 
 @pytest.mark.parametrize(
