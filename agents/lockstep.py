@@ -43,7 +43,7 @@ class Lockstep:
         states += states[:1] * (lanes - len(agents))
 
         self._program = program(first.learner, first.device, True)
-        stack = jax.tree.map(lambda *leaves: np.stack(leaves), *states)
+        stack = jax.tree.leaves(jax.tree.map(lambda *leaves: np.stack(leaves), *states))
         self._stack, self._spare = jax.device_put(stack, self._program.device), 0
         self._records = np.zeros(lanes, self._program.record)
         self._agents: list[ValueAgent | None] = list(agents)
@@ -90,7 +90,7 @@ class Lockstep:
         return np.asarray(values)
 
     def _read(self, lane: int) -> Any:
-        return _take(self._stack, lane)
+        return self._program.unflatten(_take(self._stack, lane))
 
     def _release(self, lane: int) -> None:
         if (agent := self._agents[lane]) is not None:

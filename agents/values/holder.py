@@ -37,7 +37,12 @@ class Program:
             function = jax.vmap(function) if stacked else function
             return jax.jit(function, compiler_options=devices.COMPILER_OPTIONS[device], **options)
 
-        self.init = compiled(lambda seed: learner.init(noise.key_from(seed)))
+        placed = jax.sharding.SingleDeviceSharding(self.device)
+        self.init = compiled(lambda seed: learner.init(noise.key_from(seed)), out_shardings=placed)
+        self.shapes = self.init.eval_shape(np.zeros((1, 2) if stacked else 2, np.uint32))
+        """Those of the first state."""
+        self.unflatten = functools.partial(jax.tree.unflatten, jax.tree.structure(self.shapes))
+        # A step takes and gives the state as a list of arrays: rebuilding named tuples would slow each call.
         self.step = {
             learn: compiled(functools.partial(self._step, learn=learn), donate_argnums=0)
             for learn in (False, True)
@@ -46,15 +51,16 @@ class Program:
             self.grow = compiled(learner.grow)
             self._spare = compiled(learner.spare)
 
-    def make_room(self, state: Any) -> tuple[Any, int]:
+    def make_room(self, leaves: list[Array]) -> tuple[list[Array], int]:
         """The state, grown if it has to be, and how many calls are sure to fit in it."""
         if not isinstance(self.learner, Growing):
-            return state, NEVER
+            return leaves, NEVER
+        state = self.unflatten(leaves)
         while (spare := int(np.asarray(self._spare(state)).min())) <= 0:
             state = self.grow(state)
-        return state, spare
+        return jax.tree.leaves(state), spare
 
-    def _step(self, state: Any, record: Array, learn: bool) -> tuple[Any, Array]:
+    def _step(self, leaves: list[Array], record: Array, learn: bool) -> tuple[list[Array], Array]:
         fields = []
         for dtype, offset, *_ in (self.record.fields or {}).values():
             raw = lax.slice(record, (offset,), (offset + dtype.itemsize,))
@@ -62,7 +68,8 @@ class Program:
                 raw = raw.reshape(-1, dtype.base.itemsize)
             field = raw != 0 if dtype.base == jnp.bool else lax.bitcast_convert_type(raw, dtype.base)
             fields.append(field.reshape(dtype.shape))
-        return self.learner.step(state, Percept(*fields), learn)
+        state, values = self.learner.step(self.unflatten(leaves), Percept(*fields), learn)
+        return jax.tree.leaves(state), values
 
 
 # Equal learners share their compiled code.
@@ -79,32 +86,30 @@ class Values:
         self.borrower: Callable[[], Any] | None = None
         """While a `Lockstep` holds the state, the way to read it."""
         self._program = program(learner, device, False)
-        self._seed = jax.device_put(np.random.SeedSequence(seed).generate_state(2), self._program.device)
-        needed = size_in_bytes(self._program.init.eval_shape(self._seed))
-        devices.require_memory(needed, device, "the network and its replay")
-        self.state = self._program.init(self._seed)
+        devices.require_memory(size_in_bytes(self._program.shapes), device, "the network and its replay")
+        self.state = self._program.init(np.random.SeedSequence(seed).generate_state(2))
 
     @property
     def state(self) -> Any:
         """The learner's pytree. Its arrays are given up to the next `step`."""
-        return self.borrower() if self.borrower else self._state
+        return self.borrower() if self.borrower else self._program.unflatten(self._leaves)
 
     @state.setter
     def state(self, state: Any) -> None:
-        self._state, self._spare, self.borrower = state, 0, None
+        self._leaves, self._spare, self.borrower = jax.tree.leaves(state), 0, None
 
     def lend(self, reader: Callable[[], Any]) -> None:
         """Give the state up to a `Lockstep`, until it is next set."""
-        self._state, self._spare, self.borrower = None, 0, reader
+        self._leaves, self._spare, self.borrower = [], 0, reader
 
     def step(self, observation: Any, action: int, reward: float, ending: int = GOES_ON) -> np.ndarray:
         """Learn from a `Percept`, given by its fields, and return each action's value for its observation."""
         if not self._spare:
-            state, spare = self._program.make_room(self.state)
-            self.state, self._spare = state, spare
+            self._leaves, self._spare = self._program.make_room(jax.tree.leaves(self.state))
+            self.borrower = None
         self._spare -= 1
         record = np.array([(observation, action, reward, ending)], self._program.record).view(np.uint8)
-        self._state, values = self._program.step[self.count_call()](self._state, record)
+        self._leaves, values = self._program.step[self.count_call()](self._leaves, record)
         return np.asarray(values)
 
     def count_call(self) -> bool:
@@ -119,7 +124,7 @@ class Values:
 
     def set_state(self, state: dict[str, Any]) -> None:
         saved = state["arrays"]
-        shapes = self._program.init.eval_shape(self._seed)
+        shapes = self._program.shapes
         while isinstance(self.learner, Growing) and size_in_bytes(shapes) < size_in_bytes(saved):
             smaller, shapes = shapes, jax.eval_shape(self.learner.grow, shapes)
             if size_in_bytes(shapes) == size_in_bytes(smaller):
@@ -131,9 +136,7 @@ class Values:
                 raise ValueError(f"the saved agent has other settings: its {path} is {found}, not {needed}")
         # On a CPU, device_put may share the caller's memory, which the next step would overwrite.
         leaves = [np.array(saved[path]) for path in wanted]
-        self.state = jax.device_put(
-            jax.tree.unflatten(jax.tree.structure(shapes), leaves), self._program.device
-        )
+        self.state = self._program.unflatten(jax.device_put(leaves, self._program.device))
         self.calls = state["calls"]
 
 

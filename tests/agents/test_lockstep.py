@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
@@ -138,7 +139,7 @@ def test_a_controller_in_lockstep_learns_as_it_does_alone_whatever_its_neighbour
 def test_on_an_accelerator_the_controllers_update_adds_nothing_by_scatter():
     values = agents.make("controller").values
     stacked = program(values.learner, "cpu", True)
-    state = stacked.init.eval_shape(np.zeros((2, 2), np.uint32))
-    traced = stacked.step[True].trace(state, np.zeros((2, stacked.record.itemsize), np.uint8))
+    state = jax.tree.leaves(stacked.shapes)
+    traced = stacked.step[True].trace(state, np.zeros((1, stacked.record.itemsize), np.uint8))
     for platform, wanted in (("cpu", True), ("cuda", False), ("tpu", False)):
         assert ("unique_indices = false" in traced.lower(lowering_platforms=(platform,)).as_text()) == wanted
