@@ -14,7 +14,7 @@ OBSERVATION = Observation((len(MODEL_NAMES), FEATURES), np.float32)
 
 
 class Scorer(nn.Module):
-    """[batch, models, features] to [batch, models]. All models share the weights, so a new one starts wise."""
+    """[batch, models, features] to [batch, models]. Shared weights judge even an untried model."""
 
     width: int
 

@@ -48,13 +48,7 @@ class Council:
         return self.facts, self.tables, self.rules, self.verdicts, self.trials
 
     def propose(self, question: bytes) -> list[Proposal | None]:
-        consulted = (
-            True,
-            self.reuse,
-            self.search,
-            self.search,
-            self.untold > 1 or not self.facts.stale and not self.facts.fresh,
-        )
+        consulted = (True, self.reuse, self.search, self.search, self.untold > 1)
         proposals = [
             model.propose(question) if asked else None
             for model, asked in zip(self.models, consulted, strict=True)
@@ -81,12 +75,15 @@ class Council:
         ]
 
     def learn(self, example: Example, latest: bool) -> list[Outcome]:
-        """Teach an example, which may be the `latest`. Returns the rewards that its proposals would have had."""
+        """Teach an example. If it is the `latest`, returns what each proposal would have earned."""
         latest = latest and example.question == self.question
         answers = [each.answer if each and latest else None for each in self.proposals]
         if latest:
-            if self.facts.contradicts(example) or (self.streak >= STABLE and not example.right):
+            upset = self.streak >= STABLE and not example.right
+            if upset or self.facts.contradicts(example):
                 self._change()
+            if upset:
+                self.rules.change()
             self.streak = self.streak + 1 if example.right else 0
         if not example.right:
             self.untold = self.untold + 1 if example.answer is None else 0
@@ -114,7 +111,7 @@ class Council:
         return outcomes
 
     def _change(self) -> None:
-        for model in (self.facts, self.tables, self.rules, self.trials):
+        for model in (self.facts, self.tables, self.trials):
             model.change()
         self.refused = []
 

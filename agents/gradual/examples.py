@@ -1,10 +1,14 @@
 """What the dialogue tells the models, and what they answer."""
 
-from typing import NamedTuple, Protocol
+import os
+from typing import Any, NamedTuple, Protocol
 
 from agents.interface import SILENCE
 
 SPACE = bytes([SILENCE])
+
+Pair = tuple[bytes, bytes]
+"""A question and its answer."""
 
 
 class Example(NamedTuple):
@@ -34,6 +38,10 @@ class Model(Protocol):
 def words(question: bytes) -> list[bytes]:
     """The words of a question, without the byte that ends it."""
     return [word for word in (question[:-1] or question).split(SPACE) if word]
+
+
+def shared_start(*sequences: Any) -> Any:
+    return os.path.commonprefix(sequences)  # noqa: RUF071 (they are no paths)
 
 
 def quote(text: bytes) -> str:

@@ -11,6 +11,7 @@ from agents.gradual.examples import Example
 SETTLED = 3  # So many right answers in a row show that the conventions are understood.
 KEPT, FITTED = 32, 6  # Turns kept, and the latest of them that frames are fitted to and that are read again.
 REFITS = FITTED + 1  # After a surprise the frame is fitted again so often, as more turns come in.
+LONGEST_REST = 500
 TRUSTED = 24
 
 
@@ -42,6 +43,9 @@ class Conventions:
     trusted_cuts: list[Cut] = field(default_factory=list)
     trusted_readers: list[Reader] = field(default_factory=list)
     streak: int = 0
+    lost: int = 0
+    """Turns since the learner last did well. The more there are, the more bytes must pass between fits."""
+    rested: int = 0
 
     def question(self, speech: Speech) -> bytes:
         return speech.text[self._start(speech) :]
@@ -58,6 +62,10 @@ class Conventions:
                 turn, self.whole = turn._replace(speech=turn.speech._replace(start=start)), turn.sure
             self.turns, self.taught = [*self.turns, turn], [*self.taught, None]
             self.streak = self.streak + 1 if turn.right else 0
+        self.lost += 1
+        self.rested += len(speech.text)
+        alert = self.rested >= min(self.lost // 10, LONGEST_REST)
+        self.rested *= not alert
         start = self.frame.split(*speech)
         settled = (self.streak >= SETTLED and not self.refits) or not (self.turns or self.sample)
         fresh = settled and start is not None and start < len(speech.text)
@@ -74,17 +82,17 @@ class Conventions:
             self.sample, self.whole = speech.text[speech.start :], True
         if not foreseen or (not fresh and self._opens_elsewhere(speech)):
             self.refits = REFITS
-        if self.refits and ((evidence := [] if fresh else self._evidence(speech)) or fresh):
+        if alert and self.refits and ((evidence := [] if fresh else self._evidence(speech)) or fresh):
             self.refits -= 1
             self.frame = frames.fit(
                 self.frame, evidence, Clues(self.sample, self.whole, self.changes, self.trusted_cuts)
             )
-        examples = self._read(speech)
+        examples = self._read(speech, alert)
         if fresh:
             if foreseen:
                 _promote(self.trusted_cuts, *self.frame)
                 _promote(self.trusted_readers, self.reader)
-            self.turns, self.taught = [], []
+            self.turns, self.taught, self.lost = [], [], 0
         return examples
 
     def _start(self, speech: Speech) -> int:
@@ -96,7 +104,7 @@ class Conventions:
         return len(self.sample) > 6 and opening in speech.text[: self._start(speech)]
 
     def _evidence(self, newest: Speech) -> list[Speech]:
-        """The speeches that surely had an answer on both sides. The first holds the sample, and is left out."""
+        """The speeches that surely had an answer on both sides, but for the one that holds the sample."""
         speeches = [
             after.speech
             for before, after in zip(self.turns, self.turns[1:], strict=False)
@@ -106,7 +114,7 @@ class Conventions:
             speeches.append(newest)
         return speeches[-FITTED:]
 
-    def _read(self, newest: Speech) -> list[Example]:
+    def _read(self, newest: Speech, alert: bool) -> list[Example]:
         questions = [self.question(turn.speech) for turn in self.turns]
         speeches = [*(turn.speech for turn in self.turns[1:]), newest]
         corrections = {
@@ -116,7 +124,9 @@ class Conventions:
             for index, turn in enumerate(self.turns)
             if not turn.right
         }
-        legible = len(self.turns) - 1 not in corrections or self._choose_reader(list(corrections.values()))
+        legible = len(self.turns) - 1 not in corrections or self._choose_reader(
+            list(corrections.values()), alert
+        )
         examples = []
         for index in range(len(self.turns))[-FITTED:]:
             turn = self.turns[index]
@@ -130,7 +140,7 @@ class Conventions:
                 examples.append(example)
         return examples
 
-    def _choose_reader(self, corrections: list[Correction]) -> bool:
+    def _choose_reader(self, corrections: list[Correction], alert: bool) -> bool:
         """Keep or change the reader, and say whether it is to be believed."""
         reader, newest = self.reader, corrections[-1]
         stop = feedback.stop_byte(corrections, reader.stop)
@@ -142,6 +152,8 @@ class Conventions:
         )
         if familiar and stop == reader.stop and reader.span(newest) and not reader.refuted_by(newest):
             return True
+        if not alert:
+            return not reader.refuted_by(newest)
         fitted = feedback.fit(corrections, stop, self.trusted_readers)
         self.reader = fitted or Reader(stop=stop)
         return fitted is not None and (len(corrections) > 1 or fitted in self.trusted_readers)

@@ -1,11 +1,10 @@
 """Where the right answer stands in a correction: hypotheses, and the choice among them."""
 
-import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from agents.gradual.examples import SPACE, quote
+from agents.gradual.examples import SPACE, quote, shared_start
 
 LONGEST = 120  # How far into a correction an answer may start, or before its end finish.
 ALIGNED = 5  # How many corrections are compared.
@@ -76,13 +75,15 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
     """The reader that leaves least of the corrections unexplained, and puts least fixed text in answers."""
     recent = corrections[-ALIGNED:]
     texts = [each.feedback for each in recent]
-    opening = len(os.path.commonprefix(texts))
-    closing = len(os.path.commonprefix([text[::-1] for text in texts]))
+    opening = len(shared_start(*texts))
+    closing = len(shared_start(*(text[::-1] for text in texts)))
     fixed = [word for word in texts[-1].split(SPACE) if all(word in text.split(SPACE) for text in texts)]
 
     def misfit(reader: Reader) -> float:
         head, tail = reader.head or SPACE, reader.tail or b""
         total = 0 if reader in trusted else 1 + 1.5 * (not head.endswith(SPACE)) + 0.01 * len(tail)
+        total += 4 * (tail.find(stop) > 0)  # The answer would lack its stop byte, which follows further on.
+        total += 4 * (len(head) < 3 and not head.endswith(SPACE) and not texts[-1].startswith(head))
         for age, each in enumerate(reversed(recent)):
             span, text = reader.span(each), each.feedback
             if span is None:
@@ -95,11 +96,14 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
                 end - max(len(text) - closing, start, opening), 0
             )
             inside += sum(len(word) for word in text[start:end].split(SPACE)[1:-1] if word in fixed)
-            total += 0.3 * inside + 4 * (start == end)
+            total += (min(0.3 * inside, 3) + 0.01 * inside) / len(recent) + 4 * (start == end)
             if stop and text.startswith(
                 stop, end
             ):  # The tail is all that follows, should the stop be left out.
                 total += 0.2 * (end + 1 + len(tail) != len(text))
+        if not stop:  # The length leaves little to choose by, but a question asked twice has one answer.
+            read = {(each.question, reader.read(each)) for each in corrections}
+            total += 2 * (len(read) - len({question for question, _ in read}))
         return total
 
     candidates = [reader for reader in trusted if reader.stop == stop]

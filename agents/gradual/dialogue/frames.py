@@ -13,7 +13,7 @@ from agents.gradual.examples import SPACE, quote
 LONGEST = 300  # How far into a speech the end of its feedback is sought.
 FADE = 0.8  # The weight that a speech keeps with each newer one.
 UNEXPLAINED = 12  # The cost of a speech that a frame does not end. It is bounded, since one may be garbled.
-FLAW = 3  # The cost of each way in which a frame's questions are unlike the sample.
+FLAW = 3.5  # The cost of each way in which a frame's questions are unlike the sample.
 LETTER = 6  # A byte that came or went so often is one that questions are made of.
 MANY = 4  # Fewer speeches share such bytes by chance.
 
@@ -111,7 +111,7 @@ def fit(frame: Frame, speeches: Sequence[Speech], clues: Clues) -> Frame:
 
 
 class _Side:
-    """The speeches that open with praise, or those that open with a correction, and the cuts to try on them."""
+    """The speeches that open with praise, or with a correction, and the cuts to try on them."""
 
     def __init__(self, cut: Cut, praised: bool, speeches: Sequence[Speech], clues: Clues) -> None:
         self.clues, sample = clues, clues.sample
@@ -149,7 +149,7 @@ class _Side:
         cost = _oddity(cut, self.clues)
         if cut.markers and not cut.before and cut not in self.clues.trusted:
             marker = cut.markers[0].replace(SPACE, b"")
-            cost += 4 * (not marker or not self.marks.issuperset(marker)) + 2 * any(
+            cost += 4 * (not marker or not self.marks.issuperset(marker)) + any(
                 map(self.clues.is_letter, marker)
             )
         return cost

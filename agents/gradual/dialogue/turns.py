@@ -43,6 +43,10 @@ class Turns:
     doubts: int = 0
     stops: list[int] = field(default_factory=list)
     """Bytes that ended answers, the latest first."""
+    hasty: int | None = None
+    """How much had been heard when the answer under way was refused as out of turn."""
+    lag: int = 0
+    """Spaces at the end of each question, which look like waiting."""
     probed: int | None = None
     """The byte that ended the last answer, if it had to be searched for."""
     seen: dict[int, None] = field(default_factory=dict)
@@ -67,6 +71,7 @@ class Turns:
         if start is not None and start < len(heard) == frame.question.find(heard, start):
             self._begin(respond, foreseen=True)
             self.given = bytearray()
+            self.plan = SPACE * self.lag + self.plan
         elif byte == SILENCE and heard.endswith(SPACE * self.patience):
             self.given = self._missed(respond)
             del self.given[-1]  # The reply to this space is still to come.
@@ -85,10 +90,11 @@ class Turns:
         return Speech(bytes(self.heard), self._praised(), self.start)
 
     def _missed(self, respond: Respond) -> bytearray:
-        """The question had ended before the spaces. Returns the silence that the teacher took for an answer."""
+        """The question ended before the spaces. Returns the silence that was taken for an answer."""
         waited = len(self.heard) - max(len(self.heard.rstrip(SPACE)), 1)
         del self.heard[len(self.heard) - waited :]
-        self.wary = max(self.wary, 2)
+        self.lag += self.hasty == len(self.heard)
+        self.wary = max(self.wary, 2 * (self.hasty != len(self.heard)))
         self._begin(respond, foreseen=False)
         return bytearray(SPACE * (waited + 1))
 
@@ -118,10 +124,11 @@ class Turns:
         """A reward, or a byte from the teacher, came after the latest byte of the answer."""
         stop = self.conventions.reader.stop
         if reward:
-            early = reward < 0 and len(given) == 1 and stop and given not in (stop, SPACE)
+            early = reward < 0 and len(given) == self.lag + 1 and stop and given[-1:] not in (stop, SPACE)
         else:
             early = len(given) == 1 or given[-1] == SILENCE or not (self.probing or given[-1] in self.stops)
         if early:  # The teacher had not finished.
+            self.hasty = len(self.heard) if reward else None
             self.heard += SPACE * (len(given) - 1)
             self.given = None
         else:
@@ -137,6 +144,8 @@ class Turns:
         sure = reward >= 0 or len(given) > 1 or closer == SILENCE
         self.doubts = 0 if sure else self.doubts + 1
         self.wary = 2 if self.doubts >= DOUBTS else max(self.wary - 1, 0)
-        self.last = Turn(self._speech(), bytes(given), self.tried, reward > 0, sure)
-        self.heard, self.start, self.given = bytearray(), None, None
+        self.last = Turn(self._speech(), bytes(given[self.lag :] or given), self.tried, reward > 0, sure)
+        if reward < 0 and self.tried is not None and self.foreseen:
+            self.lag = 0
+        self.heard, self.start, self.given, self.hasty = bytearray(), None, None, None
         self.unscored, self.met, self.probing = not reward, False, False

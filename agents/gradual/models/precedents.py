@@ -53,7 +53,7 @@ class Precedents:
         return found
 
     def weigh(self, question: bytes, records: Sequence[tuple[int, int]]) -> list[float]:
-        """For each rule, given by its wins and the examples it was tried on, the evidence in nats that it applies.
+        """For each rule, given by its wins and its trials, the evidence in nats that it applies.
 
         Each trait may be the rule's condition. It speaks for the rule by the examples that have it, since
         the last of them that the rule got wrong, and by how like the question the latest of them is.
@@ -75,9 +75,9 @@ class Precedents:
             odds = TINY
             for kind, prior in priors.items():
                 since = (kind & failed).bit_length()
-                if run := ((kind & wins) >> since).bit_count():
+                if cases := ((kind & wins) >> since).bit_count():
                     alike = ((kind & wins & sized) >> since).bit_count()
-                    run = alike + min((run - alike) / 2, OTHER_SIZES)
+                    run = alike + min((cases - alike) / 2, OTHER_SIZES)
                     odds += math.exp(
                         prior + (min(run, LONG_RUN // 2) - CHANGE if since else min(run, LONG_RUN))
                     )

@@ -4,19 +4,20 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from agents.gradual.examples import Example, Proposal
+from agents.gradual.examples import Example, Pair, Proposal
 from agents.gradual.models.precedents import Precedents
 from agents.gradual.synthesis import programs, tables
 from agents.gradual.synthesis.bank import Skill
 from agents.gradual.synthesis.operations import LIST, TEXT
 from agents.gradual.synthesis.programs import ARGUMENT, FIELD, Program
 from agents.gradual.synthesis.search import SHALLOW, Library, Search
-from agents.gradual.synthesis.tables import Pair, Table
+from agents.gradual.synthesis.tables import Table
 
 RECENT = 48  # Examples that a search sees, and after which a rule that has foretold nothing is dropped.
 PROVEN = 5  # Answers that a rule has to foretell to become an operation.
 MOST_RULES, MOST_SKILLS = 400, 32
-LEAST_WORK, MOST_WORK = 50_000, 600_000  # Evaluations for one search.
+LEAST_WORK, MOST_CREDIT = 50_000, 1_200_000  # Evaluations: for one search, and saved up for all.
+HOPE = 300  # Examples.
 LONGEST = 300  # No program is sought for a longer question or answer.
 
 
@@ -59,11 +60,12 @@ class Rules:
     chosen: int | None = None
     """The rule behind the open proposal."""
     count: int = 0
-    credit: int = MOST_WORK
+    credit: int = MOST_CREDIT
     """The evaluations that searches may still spend."""
 
     def earn(self, work: int) -> None:
-        self.credit = min(self.credit + work, 2 * MOST_WORK)
+        """Add credit, the less the longer the present task has gone unlearned."""
+        self.credit = min(self.credit + work * HOPE // max(self.present, HOPE), MOST_CREDIT)
 
     def propose(self, question: bytes) -> Proposal | None:
         for evidence, rule in self._ranked(question):
@@ -92,12 +94,13 @@ class Rules:
         for rule in [*winners, *([grown] if grown else [])]:
             rule.wins |= self.precedents.newest
             rule.used = self.count
-        if mistaken:
+        if mistaken and not example.right and self.credit > 0:
             self._search([rule.program for rule in winners if rule.proven], known(), grown)
         self._forget()
 
     def change(self) -> None:
         self.present = 0
+        self.earn(MOST_CREDIT // 4)
 
     def explain(self) -> list[str]:
         """The rules that explain the latest examples, each for some that those before it do not."""
@@ -146,7 +149,7 @@ class Rules:
     def _search(self, fitting: list[Program], known: list[Table], grown: Rule | None) -> None:
         """Search the deeper the more mistakes there have been of late."""
         mistakes = sum(self.mistakes)
-        depth = SHALLOW + (mistakes > 3) + (mistakes > 6 and self.credit >= 1.5 * MOST_WORK)
+        depth = SHALLOW + (mistakes > 3) + (mistakes > 6 and self.credit > 0.75 * MOST_CREDIT)
         own = [
             table
             for rule in self.rules
@@ -154,10 +157,10 @@ class Rules:
             for table in programs.tables(rule.program)
         ]
         library = Library(fitting, self.skills, [*own, *known] if self.reuse else [], self.frequency)
-        budget = min(max(self.credit, LEAST_WORK), MOST_WORK)
+        budget = max(self.credit // 2, LEAST_WORK)
         search = Search(self.recent[: self.present], self.recent[self.present :], library, budget)
         program = search.run(depth)
-        self.credit = max(self.credit - search.bank.work, 0)
+        self.credit -= search.bank.work
         if program is None or (grown and tables.same_shape(program, grown.program)):
             return
         rule = next((rule for rule in self.rules if rule.program == program), None)

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from agents.gradual.examples import Example, Proposal, quote
+from agents.gradual.examples import Example, Pair, Proposal, quote
 from agents.gradual.synthesis import fields
 from agents.gradual.synthesis.operations import covers, words
-from agents.gradual.synthesis.tables import Pair
 
 KEPT, FITTED, LEAST = 600, 400, 4  # Examples.
 MOST_KEYWORDS, MOST_CLAUSES, LONGEST = 8, 8, 300
@@ -40,9 +39,9 @@ class Layout(NamedTuple):
                 groups[name, keyword] = [
                     term in subject for last, term in terms if (last == keyword) == follows
                 ]
-        for name, occur in groups.items():
-            outcomes["the subject has every term", *name] = all(occur)
-            outcomes["the subject has some term", *name] = any(occur)
+        for group, occur in groups.items():
+            outcomes["the subject has every term", *group] = all(occur)
+            outcomes["the subject has some term", *group] = any(occur)
         outcomes["the subject starts with a term",] = subject.startswith(parts)
         outcomes["the subject ends with a term",] = subject.endswith(parts)
         return outcomes
@@ -96,7 +95,7 @@ class Verdicts:
     def explain(self) -> list[str]:
         assert self.layout is not None
         lines = [
-            f"the subject is words(question)[{self.layout.place}], and the terms are the other words but keywords"
+            f"the subject is words(question)[{self.layout.place}]; the terms are its other words but keywords"
         ]
         for tests, answer in self.clauses:
             conditions = [f"{'' if way else 'not '}({_show(test)})" for test, way in tests]
@@ -132,13 +131,8 @@ def _layouts(questions: list[bytes]) -> Iterator[Layout]:
             common = [
                 word
                 for word, count in counts.most_common()
-                if count > 1
-                and (
-                    alphabet.isdisjoint(word)
-                    or count > 3
-                    and count > len(lists) / 10
-                    and not any(word in each for each in subjects)
-                )
+                if (count > 1 and alphabet.isdisjoint(word))
+                or (count > max(3, len(lists) / 10) and not any(word in each for each in subjects))
             ]
             yield Layout(marks, place, tuple(common[:MOST_KEYWORDS]))
 

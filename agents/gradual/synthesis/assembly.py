@@ -50,5 +50,6 @@ def assemble(terms: Sequence[Term], answers: Sequence[bytes]) -> Iterator[tuple[
 def _merged(parts: Sequence[Program]) -> list[Program]:
     merged: list[Program] = []
     for literal, run in groupby(parts, lambda part: part[0] == CONSTANT):
-        merged += [constant(b"".join(part[1] for part in run))] if literal else run
+        group = list(run)
+        merged += [constant(b"".join(part[1] for part in group))] if literal else group
     return merged

@@ -2,7 +2,7 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice, product, starmap
 from typing import Any, NamedTuple
 
@@ -73,7 +73,7 @@ class Bank:
                 self._apply(operation, terms, cost)
 
     def probe(self, cost: int, wanted: bytes, least: int) -> None:
-        """Add just the texts whose first value is `least` bytes or more of `wanted`: far cheaper than `grow`."""
+        """Add just the texts whose first value is `least` bytes or more of `wanted`. It is cheap."""
         for operation, pools in self._applications(cost, [TEXT]):
             firsts = starmap(
                 operation.function, product(*([term.values[0] for term in pool] for pool in pools))
@@ -85,20 +85,19 @@ class Bank:
                 if value in wanted and len(value) >= least:
                     self._apply(operation, terms, cost)
 
-    def _applications(self, cost: int, kinds: Sequence[str]) -> Iterator[tuple[Operation, list[list[Term]]]]:
+    def _applications(self, cost: int, kinds: Sequence[str]) -> list[tuple[Operation, list[list[Term]]]]:
         """Operations with pools of arguments. The first argument is never a constant."""
-        found = []
-        for operation in OPERATIONS:
-            if operation.gives in kinds:
-                for shares in _shares(cost - operation.cost, len(operation.takes)):
-                    keys = list(zip(operation.takes, shares, strict=True))
-                    pools = [
-                        self._varying[keys[0]],
-                        *(self._varying[key] + self._constants[key] for key in keys[1:]),
-                    ]
-                    if all(pools):
-                        found.append((operation, pools))
-        return iter(found)
+        self.work += 500
+        anything = {
+            key: self._varying[key] + self._constants[key] for key in [*self._varying, *self._constants]
+        }
+        return [
+            (operation, pools)
+            for operation, first, others in _splits(cost)
+            if operation.gives in kinds
+            and self._varying[first]
+            and all(pools := [self._varying[first], *(anything.get(key, []) for key in others)])
+        ]
 
     def _apply(self, operation: Operation, terms: tuple[Term, ...], cost: int) -> None:
         values = tuple(map(operation.function, *[term.values for term in terms]))
@@ -121,5 +120,11 @@ class Bank:
 
 
 @functools.cache
-def _shares(total: int, parts: int) -> list[tuple[int, ...]]:
-    return [shares for shares in product(range(total + 1), repeat=parts) if sum(shares) == total]
+def _splits(cost: int) -> list[tuple[Operation, tuple[str, int], list[tuple[str, int]]]]:
+    """Each operation with each way to share the rest of the cost: its arguments' types and costs."""
+    return [
+        (operation, (operation.takes[0], shares[0]), list(zip(operation.takes[1:], shares[1:], strict=True)))
+        for operation in OPERATIONS
+        for shares in product(range(cost), repeat=len(operation.takes))
+        if shares[0] and sum(shares) + operation.cost == cost
+    ]

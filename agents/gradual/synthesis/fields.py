@@ -1,12 +1,11 @@
 """What a search starts from: the parts of a question that vary, and likely constants, found by alignment."""
 
 import difflib
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from agents.gradual.examples import SPACE
+from agents.gradual.examples import SPACE, shared_start
 from agents.gradual.synthesis.operations import LIST, TEXT, item, words
 from agents.gradual.synthesis.programs import QUESTION, Program, constant
 
@@ -57,8 +56,8 @@ def _ends(sequences: Sequence[Any]) -> tuple[int, int]:
     """The lengths of the opening and of the close that all share."""
     if len(sequences) < 2:
         return 0, 0
-    opening = len(os.path.commonprefix(sequences))
-    return opening, len(os.path.commonprefix([each[opening:][::-1] for each in sequences]))
+    opening = len(shared_start(*sequences))
+    return opening, len(shared_start(*(each[opening:][::-1] for each in sequences)))
 
 
 def _inner(program: Program, opening: int, closing: int) -> Program:

@@ -5,16 +5,16 @@ All are total: where there is no result, there is an empty one.
 
 import functools
 import operator
-import os
 from collections.abc import Callable, Iterator
 from itertools import chain, groupby, zip_longest
 from typing import Any, NamedTuple
 
-from agents.gradual.examples import SPACE
+from agents.gradual.examples import SPACE, shared_start
 
 TEXT, LIST, NUMBER, TRUTH = "text", "list", "number", "truth"
 SAME = "same"  # In a signature: text and lists alike.
 MOST_REPEATS = 20
+_BYTES = [bytes([byte]) for byte in range(256)]
 
 
 class Operation(NamedTuple):
@@ -27,7 +27,7 @@ class Operation(NamedTuple):
 
 def letters(sequence: Any) -> tuple[bytes, ...]:
     """The items of a list, or the bytes of a text as texts."""
-    return sequence if type(sequence) is tuple else chunks(sequence, 1)
+    return sequence if type(sequence) is tuple else tuple(map(_BYTES.__getitem__, sequence))
 
 
 def chunks(text: bytes, size: int) -> tuple[bytes, ...]:
@@ -108,7 +108,7 @@ _TABLE: list[tuple[str, Callable[..., Any], list[tuple[str, ...]], int]] = [
     ("by length", lambda s: tuple(sorted(s, key=len)), [(LIST, LIST)], 2),
     ("before", before, [(SAME, TEXT, SAME)], 1),
     ("after", after, [(SAME, TEXT, SAME)], 1),
-    ("shared start", lambda a, b: os.path.commonprefix([a, b]), [(TEXT, TEXT, TEXT)], 2),
+    ("shared start", shared_start, [(TEXT, TEXT, TEXT)], 2),
     ("having", lambda s, part: tuple([each for each in s if part in each]), [(LIST, TEXT, LIST)], 1),
     ("replace", lambda s, old, new: s.replace(old, new) if old else s, [(TEXT, TEXT, TEXT, TEXT)], 1),
     ("erase", lambda s, part: s.replace(part, b""), [(TEXT, TEXT, TEXT)], 2),

@@ -9,6 +9,7 @@ Beside the operations there are:
     (SEQUENCE, program, ...)        texts, one after another
     (LOOK_UP, key, table)           a table's entry; the table is a dict, and grows
     (TRANSLATE, items, table)       a list of the entries for each item
+    (ARRANGE, items, table)         a list of the items, in the order that a table gives for pairs
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,7 +22,7 @@ Program = tuple[Any, ...]
 
 QUESTION: Program = ("question",)
 CONSTANT, FIELD, ARGUMENT, SEQUENCE = "constant", "field", "argument", "sequence"
-LOOK_UP, TRANSLATE = "look up", "translate"
+TABLE_NODES = LOOK_UP, TRANSLATE, ARRANGE = "look up", "translate", "arrange"
 SHOWN_ENTRIES = 4
 
 
@@ -49,6 +50,8 @@ def evaluate(program: Program, question: bytes, arguments: Sequence[Any] = ()) -
         return program[2][first]
     if name == TRANSLATE:
         return _translate(letters(first), program[2])
+    if name == ARRANGE:
+        return _arrange(letters(first), program[2])
     others = [evaluate(part, question, arguments) for part in program[2:]]
     return b"".join([first, *others]) if name == SEQUENCE else FUNCTIONS[name](first, *others)
 
@@ -58,6 +61,24 @@ def _translate(items: tuple[bytes, ...], table: dict[bytes, bytes]) -> tuple[byt
     if any(each not in table for each in items) and 2 * sum(a == b for a, b in table.items()) > len(table):
         return tuple([table.get(each, each) for each in items])
     return tuple([table[each] for each in items])
+
+
+def _arrange(items: tuple[bytes, ...], table: dict[tuple[bytes, bytes], bool]) -> tuple[bytes, ...]:
+    """Each item is placed by how many others come before it and after it, directly or through a third."""
+    neighbours: dict[tuple[bytes, bool], list[bytes]] = {}
+    for (first, second), in_order in table.items():
+        neighbours.setdefault((first, in_order), []).append(second)
+
+    def reach(start: bytes, later: bool) -> int:
+        found, pending = {start}, [start]
+        while pending:
+            new = set(neighbours.get((pending.pop(), later), ())) - found
+            found |= new
+            pending += new
+        return len(found)
+
+    places = {each: reach(each, later=False) - reach(each, later=True) for each in items}
+    return tuple(sorted(items, key=places.__getitem__))
 
 
 def answer(program: Program, question: bytes) -> bytes | None:
@@ -76,8 +97,8 @@ def nodes(program: Program) -> Iterator[Program]:
                 yield from nodes(part)
 
 
-def tables(program: Program) -> list[dict[Any, bytes]]:
-    return [node[2] for node in nodes(program) if node[0] in (LOOK_UP, TRANSLATE)]
+def tables(program: Program) -> list[dict[Any, Any]]:
+    return [node[2] for node in nodes(program) if node[0] in TABLE_NODES]
 
 
 def substitute(program: Program, kind: str, olds: Sequence[Program], news: Sequence[Program]) -> Program:
@@ -99,7 +120,7 @@ def show(program: Program) -> str:
         return show(program[1])
     if name == SEQUENCE:
         return " + ".join(map(show, program[1:]))
-    if name in (LOOK_UP, TRANSLATE):
+    if name in TABLE_NODES:
         return f"{name}({show(program[1])}, {show_table(program[2])})"
     if program == ("take", QUESTION, constant(-1)):
         return "question"
@@ -108,8 +129,10 @@ def show(program: Program) -> str:
     return f"{name}({', '.join(map(show, program[1:]))})" if program[1:] else "whole question"
 
 
-def show_table(table: dict[Any, bytes]) -> str:
-    entries = [f"{_show_value(key)}: {quote(value)}" for key, value in list(table.items())[:SHOWN_ENTRIES]]
+def show_table(table: dict[Any, Any]) -> str:
+    entries = [
+        f"{_show_value(key)}: {_show_value(value)}" for key, value in list(table.items())[:SHOWN_ENTRIES]
+    ]
     more = [f"{len(table) - SHOWN_ENTRIES} more"] * (len(table) > SHOWN_ENTRIES)
     return f"{{{', '.join(entries + more)}}}"
 

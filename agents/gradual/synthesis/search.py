@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from agents.gradual.synthesis import fields, programs, tables
+from agents.gradual.examples import Pair
+from agents.gradual.synthesis import fields, programs, table_search
 from agents.gradual.synthesis.assembly import assemble
 from agents.gradual.synthesis.bank import Bank, Skill
 from agents.gradual.synthesis.operations import NUMBER, TEXT, TRUTH
 from agents.gradual.synthesis.programs import Program
-from agents.gradual.synthesis.tables import Pair, Table
+from agents.gradual.synthesis.tables import Table
 from agents.gradual.traits import outline, traits
 
 ALIGNED = 6  # Examples on which every program is evaluated. The others only judge the finalists.
@@ -48,7 +49,7 @@ class Search:
         self.questions, self.answers = zip(*self.near, strict=True)
         self.bank = Bank(self.questions, budget)
         self.kinds = _kinds(self.recent)
-        worth = tables.worth([answer for _, answer in self.recent])
+        worth = table_search.worth([answer for _, answer in self.recent])
         self.bits = [worth(answer) for _, answer in self.recent]
         self.best: Program | None = None
         self.gain, self.cost = -SLACK, math.inf
@@ -110,7 +111,7 @@ class Search:
         # A kind that is a run of the newest examples adds nothing: a fit ends at the first that differs.
         kinds = [kind for kind in self.kinds[1:] if len(kind) > 2 and kind != self.kinds[0][: len(kind)]]
         groups = [[self.recent[index] for index in kind] for kind in [self.kinds[0], *kinds[:3]]]
-        for fitted in tables.search(bank, self.answers, groups, self.library.tables):
+        for fitted in table_search.search(bank, self.answers, groups, self.library.tables):
             # Some table fits almost anything, so one that does not pay for itself is not tried.
             if fitted.bits > BITS_PER_COST * fitted.cost - CONDITION_BITS:
                 self._offer(*fitted)
