@@ -33,7 +33,7 @@ def select(name: str) -> Any:
         return jax.devices(name)[0]
     except RuntimeError:
         raise ValueError(
-            f"no {name} is available to JAX; use the cpu, or install the extra commai-curriculum[{name}]"
+            f"no {name} is available to JAX; use the cpu, or in the checkout, pip install '.[{name}]'"
         ) from None
 
 

@@ -37,9 +37,9 @@ class Program:
             function = jax.vmap(function) if stacked else function
             return jax.jit(function, compiler_options=devices.COMPILER_OPTIONS[device], **options)
 
-        placed = jax.sharding.SingleDeviceSharding(self.device)
-        self.init = compiled(lambda seed: learner.init(noise.key_from(seed)), out_shardings=placed)
-        self.shapes = self.init.eval_shape(np.zeros((1, 2) if stacked else 2, np.uint32))
+        self.init = compiled(lambda seed: learner.init(noise.key_from(seed)))
+        seed = jax.device_put(np.zeros((1, 2) if stacked else 2, np.uint32), self.device)
+        self.shapes = self.init.eval_shape(seed)
         """Those of the first state."""
         self.unflatten = functools.partial(jax.tree.unflatten, jax.tree.structure(self.shapes))
         # A step takes and gives the state as a list of arrays: rebuilding named tuples would slow each call.
@@ -87,7 +87,8 @@ class Values:
         """While a `Lockstep` holds the state, the way to read it."""
         self._program = program(learner, device, False)
         devices.require_memory(size_in_bytes(self._program.shapes), device, "the network and its replay")
-        self.state = self._program.init(np.random.SeedSequence(seed).generate_state(2))
+        words = np.random.SeedSequence(seed).generate_state(2)
+        self.state = self._program.init(jax.device_put(words, self._program.device))
 
     @property
     def state(self) -> Any:

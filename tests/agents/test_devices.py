@@ -12,7 +12,7 @@ def test_an_absent_device_is_refused_with_the_extra_to_install(name):
     devices.select("cpu")
     with contextlib.suppress(RuntimeError):
         pytest.skip(f"{jax.devices(name)[0]} is present")
-    with pytest.raises(ValueError, match=rf"no {name} is available.*commai-curriculum\[{name}\]"):
+    with pytest.raises(ValueError, match=rf"no {name} is available.*pip install '\.\[{name}\]'"):
         agents.make("silent", device=name)
 
 
