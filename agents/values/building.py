@@ -36,7 +36,6 @@ def learner_for(
         return QLearner(
             Network(encoder, (settings.hidden, actions)),
             observation,
-            huber_delta=1.0,
             target_period=settings.target_period,
             warm_up=settings.warm_up,
             **shared,

@@ -51,8 +51,8 @@ class Image(nn.Module):
         batch, rows, columns, _ = features.shape
         high, wide = min(rows, 3), min(columns, 3)
         rows, columns = rows - high + 1, columns - wide + 1
-        patches = [features[:, i : i + rows, j : j + columns] for i in range(high) for j in range(wide)]
-        patches = jnp.concatenate(patches, -1).reshape(batch * rows * columns, -1)
+        shifted = [features[:, i : i + rows, j : j + columns] for i in range(high) for j in range(wide)]
+        patches = jnp.concatenate(shifted, -1).reshape(batch * rows * columns, -1)
         return nn.relu(nn.Dense(self.filters)(patches)).reshape(batch, -1)
 
 

@@ -24,7 +24,7 @@ class Memory(NamedTuple):
     moments: Array  # [A, S, D + 1]: RMSProp's mean squared gradient, for the key and then the value
     hashes: Array  # [A, 2, S]: the fingerprint of the observation
     used: Array  # [A, S]: the step at which the entry was last written or was a neighbour
-    count: Array  # [A]
+    count: Array  # type: ignore[assignment]  # [A]
 
     @property
     def slots(self) -> int:
