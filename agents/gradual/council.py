@@ -48,7 +48,9 @@ class Council:
         return self.facts, self.tables, self.rules, self.verdicts, self.trials
 
     def propose(self, question: bytes) -> list[Proposal | None]:
-        consulted = (True, self.reuse, self.search, self.search, self.untold > 1)
+        blind = self.untold > 1
+        reasoning = self.search and not (blind and len(question) == 1)
+        consulted = (True, self.reuse, reasoning, reasoning, blind)
         proposals = [
             model.propose(question) if asked else None
             for model, asked in zip(self.models, consulted, strict=True)

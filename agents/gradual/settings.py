@@ -27,4 +27,7 @@ class GradualSettings:
     def __post_init__(self) -> None:
         for name in ("search_rate", "width", "batch_size", "replay_capacity"):
             require_count(name, getattr(self, name))
+        for name in ("search", "reuse"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}")
         require_number("learning_rate", self.learning_rate, most=1)

@@ -95,7 +95,9 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
             inside = max(min(opening, end) - start, 0) + max(
                 end - max(len(text) - closing, start, opening), 0
             )
-            inside += sum(len(word) for word in text[start:end].split(SPACE)[1:-1] if word in fixed)
+            inside += sum(
+                len(word) for word in text[max(start, opening) : end].split(SPACE)[:-1] if word in fixed
+            )
             total += (min(0.3 * inside, 3) + 0.01 * inside) / len(recent) + 4 * (start == end)
             if stop and text.startswith(
                 stop, end

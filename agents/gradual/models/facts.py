@@ -96,8 +96,7 @@ class Tables:
         """Shelve the present tables. One that does not contradict an earlier one of its form completes it."""
         for form, table in self.present.items():
             tables = self.shelf.get(form, [])
-            entries = list(table.items())
-            if not any(recall(table, [other])[0] is other and extend(other, entries) for other in tables):
+            if not any(extend(other, list(table.items())) for other in tables):
                 if len(table) < LEAST_ENTRIES:
                     continue
                 tables = [table, *tables][:TABLES_PER_FORM]

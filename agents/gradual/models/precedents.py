@@ -4,7 +4,7 @@ A set of examples is an int with a bit for each, the newest highest.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from agents.gradual.examples import quote, words
@@ -12,11 +12,11 @@ from agents.gradual.traits import Trait, outline, traits
 
 HORIZON = 16_384  # Examples remembered. A quarter is dropped when there are more.
 CHANGE = 2.5  # The evidence, in nats, that it takes to believe that a trait's meaning has changed.
-LONG_RUN = 12  # More examples than this add no evidence.
+LONG_RUN = 12  # More examples add no evidence, nor do more than half as many for a doubtful trait.
 LIKENESS = 3.0
 OTHER_SIZES = 2  # The most that examples with another number of words add up to.
 TINY = 1e-4
-DOUBT = {"word": 0, "place": 0.5, "words": 1, "equal": 1, "opens": 1.5, "closes": 1.5, "text": 3.5}
+DOUBT = {"word": 0, "place": 0.5, "words": 1, "equal": 1, "opens": 1.5, "closes": 1.5, "text": 2.5}
 """For each kind of trait, the nats against its being a rule's condition."""
 
 
@@ -52,17 +52,22 @@ class Precedents:
             found |= 1 << self.having.get(trait, 0).bit_length() >> 1
         return found
 
-    def weigh(self, question: bytes, records: Sequence[tuple[int, int]]) -> list[float]:
+    def weigh(
+        self, question: bytes, records: Sequence[tuple[int, int]], letters: Container[int]
+    ) -> list[float]:
         """For each rule, given by its wins and its trials, the evidence in nats that it applies.
 
         Each trait may be the rule's condition. It speaks for the rule by the examples that have it, since
         the last of them that the rule got wrong, and by how like the question the latest of them is.
+        A byte among the `letters` is no condition: it would only stand in for a word that has it.
         """
         shape = [self.having.get(trait, 0) for trait in outline(question)]
         sized = self.having.get(("words", len(words(question))), 0)
         kinds = [(self.latest(self.count), 0.0)] if self.count else []
         kinds += [
-            (self.having[trait], -DOUBT[trait[0]]) for trait in traits(question) if trait in self.having
+            (self.having[trait], -DOUBT[trait[0]])
+            for trait in traits(question)
+            if trait in self.having and not (trait[0] == "text" and trait[1][0] in letters)
         ]
         priors: dict[int, float] = {}
         for kind, prior in kinds:
@@ -78,9 +83,8 @@ class Precedents:
                 if cases := ((kind & wins) >> since).bit_count():
                     alike = ((kind & wins & sized) >> since).bit_count()
                     run = alike + min((cases - alike) / 2, OTHER_SIZES)
-                    odds += math.exp(
-                        prior + (min(run, LONG_RUN // 2) - CHANGE if since else min(run, LONG_RUN))
-                    )
+                    most = LONG_RUN // 2 if since or prior < -CHANGE else LONG_RUN
+                    odds += math.exp(prior + min(run, most) - CHANGE * bool(since))
             evidence.append(math.log(odds))
         return evidence
 

@@ -8,16 +8,19 @@ from agents.gradual.examples import Example, Pair, Proposal
 from agents.gradual.models.precedents import Precedents
 from agents.gradual.synthesis import programs, tables
 from agents.gradual.synthesis.bank import Skill
+from agents.gradual.synthesis.fields import COMMON
 from agents.gradual.synthesis.operations import LIST, TEXT
 from agents.gradual.synthesis.programs import ARGUMENT, FIELD, Program
 from agents.gradual.synthesis.search import SHALLOW, Library, Search
 from agents.gradual.synthesis.tables import Table
+from agents.interface import SILENCE
 
 RECENT = 48  # Examples that a search sees, and after which a rule that has foretold nothing is dropped.
 PROVEN = 5  # Answers that a rule has to foretell to become an operation.
 MOST_RULES, MOST_SKILLS = 400, 32
 LEAST_WORK, MOST_CREDIT = 50_000, 1_200_000  # Evaluations: for one search, and saved up for all.
 HOPE = 300  # Examples.
+USUAL = 80  # Bytes in a question.
 LONGEST = 300  # No program is sought for a longer question or answer.
 
 
@@ -105,8 +108,9 @@ class Rules:
     def explain(self) -> list[str]:
         """The rules that explain the latest examples, each for some that those before it do not."""
         left, lines = self.precedents.latest(RECENT // 2), []
-        while left and self.rules:
-            rule = max(self.rules, key=lambda rule: ((rule.wins & left).bit_count(), rule.foretold))
+        used = [rule for rule in self.rules if rule.foretold]
+        while left and used:
+            rule = max(used, key=lambda rule: ((rule.wins & left).bit_count(), rule.foretold))
             if not rule.wins & left:
                 break
             condition = self.precedents.describe(
@@ -121,7 +125,9 @@ class Rules:
         similar = self.precedents.similar(question)
         rules = [rule for rule in self.rules if rule.wins & similar]
         evidence = self.precedents.weigh(
-            question, [(rule.wins, self.precedents.latest(self.count - rule.born)) for rule in rules]
+            question,
+            [(rule.wins, self.precedents.latest(self.count - rule.born)) for rule in rules],
+            {byte for byte, count in self.frequency.items() if count > COMMON and byte != SILENCE},
         )
         ranked = [(each + rule.standing, rule) for each, rule in zip(evidence, rules, strict=True)]
         return sorted(ranked, key=lambda entry: -entry[0])
@@ -157,10 +163,11 @@ class Rules:
             for table in programs.tables(rule.program)
         ]
         library = Library(fitting, self.skills, [*own, *known] if self.reuse else [], self.frequency)
-        budget = max(self.credit // 2, LEAST_WORK)
+        effort = 1 + len(self.recent[0][0]) // USUAL  # Longer texts take longer to evaluate.
+        budget = max(self.credit // 2, LEAST_WORK) // effort
         search = Search(self.recent[: self.present], self.recent[self.present :], library, budget)
         program = search.run(depth)
-        self.credit -= search.bank.work
+        self.credit -= search.bank.work * effort
         if program is None or (grown and tables.same_shape(program, grown.program)):
             return
         rule = next((rule for rule in self.rules if rule.program == program), None)

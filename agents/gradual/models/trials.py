@@ -6,55 +6,49 @@ from dataclasses import dataclass, field
 from agents.gradual.examples import Example, Proposal
 
 KEPT = 600  # Enough trials for every byte, on two questions.
-RECENT = 40
+RECENT = 30  # An answer is sought first among the bytes of so many of the latest questions.
+EVERY_BYTE = [bytes([byte]) for byte in range(256)]
 
 
 @dataclass
 class Trials:
     trials: list[Example] = field(default_factory=list)
     """Those since the last change."""
-    seen: dict[bytes, bool] = field(default_factory=dict)
-    """The bytes of all questions, the latest last, and whether echoing each was right when last tried."""
+    echoed: dict[bytes, bool] = field(default_factory=dict)
+    """The last bytes of all questions, the latest last, and whether each is known to be its own answer."""
     asked: list[bytes] = field(default_factory=list)
-    """The last bytes of the latest questions."""
 
     def propose(self, question: bytes) -> Proposal | None:
         echo = question[-1:]
         refused = Counter(each.said for each in self.trials if each.question == question and not each.right)
-        if self.seen.get(echo) and not refused[echo]:
-            return Proposal(echo, 1)
-        # Where one byte answered other questions, and failed on none since, it may answer them all.
-        record: dict[bytes | None, int] = {}
+        # How often in a row each byte has answered other questions, or failed to; under None, echoes.
+        runs: dict[bytes | None, int] = {}
         for each in self.trials:
-            if each.said != each.question[-1:]:
-                record[each.said] = (
-                    max(record.get(each.said, 0), 0) + 1
-                    if each.right
-                    else min(record.get(each.said, 0), 0) - 1
-                )
-        echoes = sum(
-            1 if each.right else -1 for each in self.trials[-RECENT:] if each.said == each.question[-1:]
-        )
+            key = None if each.said == each.question[-1:] else each.said
+            run = runs.get(key, 0)
+            runs[key] = max(run, 0) + 1 if each.right else min(run, 0) - 1
 
-        def doubt(byte: bytes) -> tuple[int, int, int]:
-            if byte == echo and not record.get(byte, 0) > 0:
-                return refused[byte], 0, 0 if echoes < 0 else -1
-            likely = byte in self.asked and not self.seen[byte]
-            rank = 0 if likely else 1 if byte in self.asked else 2 if byte in self.seen else 3
-            if record.get(byte, 0) > 0:
-                return refused[byte], 0, -1 - record[byte]
-            return refused[byte], rank - record.get(byte, 0) // 2 * (rank > 0), -record.get(byte, 0)
+        def doubt(byte: bytes) -> tuple[int, float]:
+            run = runs.get(byte, 0)
+            if byte == echo and self.echoed.get(echo):
+                return refused[byte], -KEPT
+            if run > 0 or (byte == echo and runs.get(None, 0) > -2):
+                return refused[byte], -max(run, 0.5)
+            remote = byte not in self.asked or self.echoed[byte]
+            return refused[byte], -run + 2 * remote + 2 * (byte not in self.echoed)
 
-        best = min([*reversed(self.seen), echo, *(bytes([byte]) for byte in range(256))], key=doubt)
-        return Proposal(best, 0.5 * (record.get(best, 0) > 0))
+        best = min([echo, *reversed(self.echoed)], key=doubt)
+        if doubt(best) > (0, 4):  # Only then may a byte that the teacher never sent be likelier.
+            best = min([best, *EVERY_BYTE], key=doubt)
+        return Proposal(best, float(doubt(best)[1] <= -1))
 
     def learn(self, example: Example) -> None:
         echo = example.question[-1:]
-        before = self.seen.pop(echo, False)
-        self.seen[echo] = example.said == echo if example.right else before and example.said != echo
-        self.asked = [*self.asked[-RECENT:], echo]
+        before = self.echoed.pop(echo, False)
+        self.echoed[echo] = example.said == echo if example.right else before and example.said != echo
+        self.asked = [*self.asked[1 - RECENT :], echo]
         if example.said is not None:
-            self.trials = [*self.trials[-KEPT:], example]
+            self.trials = [*self.trials[1 - KEPT :], example]
 
     def change(self) -> None:
         self.trials = []

@@ -11,6 +11,7 @@ from agents.gradual.synthesis.programs import QUESTION, Program, constant
 
 BODY: Program = ("take", QUESTION, constant(-1))
 MOST_WORDS = 12  # How far from either end of a question a word can be picked out.
+COMMON = 2  # A byte that has opened or closed more answers is a letter, and hardly a separator.
 
 Field = tuple[Program, str, int]
 """A program, the type of its value, and its cost."""
@@ -27,7 +28,7 @@ def fields(questions: Sequence[bytes], frequency: Mapping[int, int]) -> Iterator
         marks = separators(group, frequency)
         for count in range(min(len(marks), 3) + 1):
             # A byte that answers are made of is shared by a few examples by mere chance.
-            common = any(frequency.get(mark, 0) > 2 for mark in marks[:count])
+            common = any(frequency.get(mark, 0) > COMMON for mark in marks[:count])
             if common and len(group) < 4:
                 break
             for program, kind, cost in _from_words(group, marks[:count]):
@@ -42,7 +43,9 @@ def separators(bodies: Sequence[bytes], frequency: Mapping[int, int]) -> bytes:
     fixed = keywords(lists)
     varying = [b"".join(word for word in each if word not in fixed) for each in lists]
     shared = [byte for byte in dict.fromkeys(varying[0]) if all(byte in text for text in varying)]
-    return bytes(sorted(shared, key=lambda byte: frequency.get(byte, 0)))
+    return bytes(
+        sorted(shared, key=lambda byte: (frequency.get(byte, 0), len({text.count(byte) for text in varying})))
+    )
 
 
 def keywords(lists: Sequence[Sequence[bytes]]) -> tuple[bytes, ...]:

@@ -11,7 +11,7 @@ from agents.gradual.synthesis.bank import Bank, Skill
 from agents.gradual.synthesis.operations import NUMBER, TEXT, TRUTH
 from agents.gradual.synthesis.programs import Program
 from agents.gradual.synthesis.tables import Table
-from agents.gradual.traits import outline, traits
+from agents.gradual.traits import Trait, outline, traits
 
 ALIGNED = 6  # Examples on which every program is evaluated. The others only judge the finalists.
 ALIKE = 0.6  # The share of its outline that an example from before a change must have to count.
@@ -48,7 +48,12 @@ class Search:
         self.recent, self.near = _relevant(present, earlier)
         self.questions, self.answers = zip(*self.near, strict=True)
         self.bank = Bank(self.questions, budget)
-        self.kinds = _kinds(self.recent)
+        kinds = _kinds(self.recent)
+        self.kinds = list(dict.fromkeys(kinds.values()))
+        self.commands = [
+            kind for trait, kind in kinds.items() if not trait or (trait[0] == "word" and len(trait[1]) > 2)
+        ]
+        """The kinds that one program is likely to explain whole."""
         worth = table_search.worth([answer for _, answer in self.recent])
         self.bits = [worth(answer) for _, answer in self.recent]
         self.best: Program | None = None
@@ -92,7 +97,10 @@ class Search:
                 run = next((place for place, index in enumerate(kind) if not right[index]), len(kind))
                 bits = sum(self.bits[index] for index in kind[:run]) - CONDITION_BITS * bool(rank)
                 self._offer(
-                    program, cost, bits, complete=run == len(kind) and run >= min(COMPLETE, len(self.recent))
+                    program,
+                    cost,
+                    bits,
+                    complete=run == len(kind) >= min(COMPLETE, len(self.recent)) and kind in self.commands,
                 )
 
     def _offer(self, program: Program, cost: float, bits: float, complete: bool = False) -> None:
@@ -131,10 +139,10 @@ def _relevant(present: Sequence[Pair], earlier: Sequence[Pair]) -> tuple[list[Pa
     return recent, [recent[0], *(pair for pair in others if likeness[pair[0]] >= likeness[others[0][0]] / 2)]
 
 
-def _kinds(recent: list[Pair]) -> list[tuple[int, ...]]:
+def _kinds(recent: list[Pair]) -> dict[Trait, tuple[int, ...]]:
     """All the examples, and then those that have each trait of the first, the words first."""
     having = [set(traits(question)) for question, _ in recent]
-    kinds = [
-        tuple(index for index, each in enumerate(having) if trait in each) for trait in traits(recent[0][0])
-    ]
-    return list(dict.fromkeys([tuple(range(len(recent))), *kinds]))
+    return {
+        trait: tuple(index for index, each in enumerate(having) if not trait or trait in each)
+        for trait in [(), *traits(recent[0][0])]
+    }

@@ -82,7 +82,7 @@ def _counted(texts: list[Term], lists: list[Term], answer: bytes) -> Iterator[tu
             continue
         listed = term.program if type(value) is tuple else ("words", term.program)
         for key in texts:
-            if key is not term:
+            if key is not term and (len(set(key.values)) < len(key.values) or len(key.values[0]) == 1):
                 count = (LOOK_UP, key.program, {})
                 yield ("item", term.program, count), 4
                 for name in ("take", "drop", "repeat", "rotate"):
@@ -97,9 +97,10 @@ def _fit(
 ) -> Fitted | None:
     table: Table = {}
     program = tables.with_table(shape, table)
+    work = WORK * (len(tables.COUNTS) if tables.counts(shape) else 1)
     found: list[tuple[Any, Any, bytes]] = []  # Each entry, with the text that it gave.
     for question, answer in group:
-        bank.work += WORK
+        bank.work += work
         new = tables.entries(program, question, answer)
         if not tables.extend(table, new):
             break

@@ -1,13 +1,12 @@
 """Tables inside programs: which entries an example calls for, and which known table they belong to."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 from agents.gradual.synthesis import programs
 from agents.gradual.synthesis.operations import chunks, letters
 from agents.gradual.synthesis.programs import (
-    ARRANGE,
     LOOK_UP,
     SEQUENCE,
     TABLE_NODES,
@@ -35,7 +34,7 @@ def entries(program: Program, question: bytes, answer: bytes) -> Entries | None:
             return entries(first, question, answer.removesuffix(copy)) if answer.endswith(copy) else None
         copy = evaluate(first, question)
         return entries(second, question, answer.removeprefix(copy)) if answer.startswith(copy) else None
-    if name == "join" and program[1][0] in (TRANSLATE, ARRANGE):
+    if not counts(program):
         keys = letters(evaluate(program[1][1], question))
         values = _parts(answer, program[2][1], keys)
         if not keys or len(values) != len(keys):
@@ -52,6 +51,11 @@ def entries(program: Program, question: bytes, answer: bytes) -> Entries | None:
         if evaluate(with_table(program, {key: count}), question) == answer:
             return [(key, count)]
     return None
+
+
+def counts(program: Program) -> bool:
+    """Whether the program's table gives numbers."""
+    return program[0] not in (LOOK_UP, SEQUENCE, "join")
 
 
 def _parts(answer: bytes, joint: bytes, keys: tuple[bytes, ...]) -> tuple[bytes, ...]:
@@ -89,10 +93,11 @@ def resembles(table: Table, new: Entries) -> bool:
 def recall(table: Table, known: Sequence[Table]) -> tuple[Table, int]:
     """The known table, or inverse of one, that agrees most with `table` and nowhere differs; and how much."""
     best: tuple[Table, int] = ({}, 0)
-    key, value = next(iter(table.items()))
+    clues = list(islice(table.items(), 4))
+    key, value = clues[0]
     for other in known:
-        options = [other] * (other.get(key) == value)
-        if other.get(value) == key:
+        options = [other] * any(other.get(a) == b for a, b in clues)
+        if any(other.get(b) == a for a, b in clues):
             options.append({b: a for a, b in other.items()})
         for option in options:
             shared = [each for each in table if each in option]

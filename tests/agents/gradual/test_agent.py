@@ -1,0 +1,130 @@
+import ast
+import random
+from pathlib import Path
+
+import pytest
+
+import agents
+import env
+from experiments import checkpoint
+
+from .lessons import play
+
+MIXED = ["micro2", "micro5.2", "micro5.10", "micro9.3", "micro11", "micro15", "mini0", "mini2"]
+
+
+def test_it_passes_the_whole_curriculum_in_half_the_steps_of_the_best_public_agent():
+    teacher, _ = play(agents.make("gradual", seed=77), env.TASKS, 87_000, seed=77, threshold=5)
+    assert teacher.done
+
+
+def test_scrambling_changes_nothing_but_the_names_of_the_bytes():
+    _, plain = play(agents.make("gradual"), MIXED[1:], 20_000)
+    teacher, scrambled = play(agents.make("gradual"), MIXED[1:], 20_000, scramble=True)
+    assert teacher.done
+    cipher = {ord(symbol): byte for symbol, byte in teacher.cipher.items()}
+    assert scrambled == [(cipher[byte], cipher[reply], reward) for byte, reply, reward in plain]
+
+
+def test_its_code_holds_no_byte_but_in_regular_expression_syntax():
+    found = set()
+    for path in Path(agents.__file__).with_name("gradual").rglob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        found |= {(path.name, node.value) for node in nodes if isinstance(getattr(node, "value", 0), bytes)}
+    syntax = {b"|", b".", b"(?>.*?(?=%b))", b"(?>.*?(?:%b))", b"%b{%d}"}
+    assert {(name, text) for name, text in found if text} == {("frames.py", text) for text in syntax}
+
+
+def test_a_state_saved_at_any_byte_goes_on_identically(tmp_path):
+    teacher, expected = play(agents.make("gradual", seed=3), MIXED, 20_000)
+    stops = set(random.Random(0).sample(range(len(expected)), 40))
+    agent, reward = agents.make("gradual", seed=3), 0
+    for step, (byte, reply, next_reward) in enumerate(expected):
+        if step in stops:
+            (tmp_path / checkpoint.NAME).write_bytes(b"".join(checkpoint.encode(agent.get_state())))
+            agent = agents.make("gradual", seed=4)
+            agent.set_state(checkpoint.read(tmp_path))
+        assert agent.step(byte, reward) == reply
+        reward = next_reward
+    assert teacher.done
+
+
+def test_a_snapshot_shares_nothing_with_the_agent():
+    agent = agents.make("gradual")
+    play(agent, ["micro14"], 800)
+    state = agent.get_state()["mind"]
+    before = repr(state)
+    play(agent, ["micro14", "micro12"], 2000, seed=1)
+    assert repr(state) == before != repr(agent.get_state()["mind"])
+
+
+def test_the_mini_tasks_are_learned_and_not_passed_by_luck():
+    agent, teacher = agents.make("gradual"), env.Environment(env.TASKS[40:], 5, success_threshold=10**6)
+    byte, reward = teacher.reset(), 0
+    while not teacher.done:
+        solved = []
+        while len(solved) < 100:
+            byte, reward = teacher.step(agent.step(byte, reward))
+            solved += [teacher.ended.solved] if teacher.ended else []
+        assert sum(solved[60:]) >= 36, teacher.task
+        byte = teacher.skip()
+
+
+def test_a_table_learned_in_one_task_serves_another_wording():
+    @env.task
+    def reworded(rng):
+        while True:
+            index = rng.choice(range(25))
+            yield env.Question(f"{chr(98 + index)} follows which letter.", f"{chr(97 + index)}.")
+
+    mistakes = {}
+    for reuse in (True, False):
+        agent = agents.make("gradual", reuse=reuse)
+        play(agent, ["micro14"], 10_000, threshold=8)
+        teacher, transcript = play(agent, [reworded], 10_000, threshold=5)
+        assert teacher.done
+        mistakes[reuse] = sum(reward < 0 for _, _, reward in transcript)
+    assert mistakes[True] <= 6 and mistakes[False] >= 18
+
+
+def test_without_search_it_remembers_but_does_not_generalise():
+    agent = agents.make("gradual", search=False)
+    assert play(agent, ["micro6"], 4000)[0].done
+    assert not play(agent, ["micro7.2"], 4000)[0].done
+
+
+def test_it_explains_itself_in_programs():
+    agent = agents.make("gradual")
+    play(agent, ["micro9.3"], 4000)
+    assert agent.explain() == [
+        "feedback ends at ';', a question at '.'",
+        "an answer ends at '.'; corrections show it after 'wrong! ' and before ';'",
+        "answer join(words(question)[1], words(question)[3])",
+    ]
+
+
+def test_a_frozen_controller_keeps_its_weights():
+    def weights(agent):
+        arrays = agent.get_state()["controller"]["arrays"]
+        return [array.tolist() for path, array in arrays.items() if path.startswith("params")]
+
+    for frozen in (True, False):
+        agent = agents.make("gradual")
+        agent.frozen, before = frozen, weights(agent)
+        play(agent, ["micro1", "micro5.1"], 600)
+        assert (weights(agent) == before) == frozen
+
+
+@pytest.mark.parametrize(("alphabet", "rate"), [(range(256), 0.3), (b"ab .;", 0.1), (b" ", 0), (b"ab", 0)])
+def test_after_noise_it_still_learns(alphabet, rate):
+    agent, rng = agents.make("gradual"), random.Random(0)
+    for _ in range(1500):
+        reply = agent.step(rng.choice(alphabet), rng.choice((-1, -1, 1)) if rng.random() < rate else 0)
+        assert type(reply) is int and 0 <= reply < 256
+    assert play(agent, ["micro7.2"], 6000)[0].done
+
+
+@pytest.mark.parametrize("setting", [{"search_rate": 0}, {"learning_rate": -1}, {"search": "no"}])
+def test_a_bad_setting_is_named(setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        agents.make("gradual", **setting)

@@ -1,0 +1,81 @@
+import pytest
+
+import agents
+from agents.gradual.dialogue import feedback, frames
+from agents.gradual.dialogue.feedback import Correction, Reader
+from agents.gradual.dialogue.frames import Clues, Cut, Speech
+
+from .lessons import lesson, play
+
+STYLES = {
+    "other stop bytes": ("echo {}?", "yes|", "nope {}#|", "#"),
+    "the word first": ("{} again:", "fine/", "it is {}!/", "!"),
+    "one byte for every end": ("copy {}!", "nice!", "wrong, {}!", "!"),
+    "the answer first": ("copy {}.", "very good!", "{}. is the answer!", "."),
+    "no stop byte in the correction": ("({})", "true~", "false, try {}~", ")"),
+    "a quoted answer": ("echo {}?", "ok.", "no, it is '{}'.", "."),
+    "no praise": ("copy {}!", "", "{}!", "!"),
+    "feedback that ends in a space": ("echo {}?", "bravo. ", "alas, {}@. ", "@"),
+    "a question that ends in a space": ("echo {}: ", "yes;", "no {}.;", "."),
+    "a stop byte inside the question": ("word: {}. now echo it.", "good job! ;", "wrong! {}.;", "."),
+    "a question with no mark at its end": ("{} please", "yes;", "no {}.;", "."),
+    "answers that end by their length": ("{}>", "{};", "{};", None),
+}
+
+
+@pytest.mark.parametrize("style", STYLES.values(), ids=STYLES)
+def test_a_new_way_of_speaking_is_learned_after_a_known_one(style):
+    question, praise, correction, stop = style
+    task = lesson(question, lambda word: word, praise, correction, stop)
+    teacher, _ = play(agents.make("gradual"), ["micro7.2", task], 2800)
+    assert teacher.done
+
+
+def test_fixed_text_that_belongs_to_the_answer_is_found_when_a_reading_is_refused():
+    task = lesson("greet {}.", lambda word: f"hello {word}", "fine!", "you should say {}.!")
+    assert play(agents.make("gradual"), [task], 2000)[0].done
+
+
+def test_it_finds_its_way_after_the_teacher_breaks_off_in_mid_sentence():
+    agent = agents.make("gradual")
+    play(agent, ["micro7.2", lesson("guess {}.", lambda word: str(sum(word.encode()) ** 3))], 3001)
+    assert play(agent, [lesson("flip {}?", lambda word: word[::-1], "yes|", "no, {}!|", "!")], 2500)[0].done
+
+
+@pytest.mark.parametrize(
+    ("cut", "place"),
+    [
+        (Cut((), 2), 2),
+        (Cut((b";",), 1), 3),
+        (Cut((b";",), 2), 6),
+        (Cut((b"cd",), 1, True), 3),
+        (Cut((b"*",), 1), None),
+    ],
+)
+def test_a_cut_falls_where_it_says(cut, place):
+    assert cut.find(b"a\n;cd;e") == place
+
+
+def test_a_frame_keeps_what_the_sample_has_and_drops_what_it_lacks():
+    texts = [b"no ba#|cd+e=", b"no ecd#|fg+hi=", b"no hifg#|j+k=", b"no kj#|lm+p="]
+    frame = frames.fit(
+        frames.Frame(), [Speech(text, False, None) for text in texts], Clues(b"a+b=", True, {}, [])
+    )
+    assert (frame.correction, frame.question) == (Cut((b"|",), 1), Cut((b"=",), 1))
+
+
+def test_a_reader_skips_the_part_of_a_correction_that_repeats_the_question():
+    corrections = [
+        Correction(b"turn %b." % word, b"  .", b"%b turned is %b.;" % (word, word[::-1]))
+        for word in (b"stone", b"cat", b"river")
+    ]
+    assert feedback.fit(corrections, b".", []).read(corrections[-1]) == b"revir"
+
+
+def test_an_answer_that_ends_by_its_length_is_read_past_the_noise():
+    assert Reader(None, b";").read(Correction(b"3.", b"  ", b"9417.;")) == b"7."
+
+
+def test_a_reader_that_reads_the_refused_answer_is_refuted():
+    assert Reader(b"no ", b";", b".").refuted_by(Correction(b"q?", b"cat.", b"no cat.;"))
+    assert not Reader(b"no ", b";", b".").refuted_by(Correction(b"q?", b"dog.", b"no cat.;"))
