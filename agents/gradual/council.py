@@ -93,7 +93,9 @@ class Council:
                 self.refused = [*self.refused[-ROTE:], (example.question, example.said)]
 
         if self.search and self.untold < 2 and not self._is_rote(example, answers):
-            self.rules.learn(example, answers[RULES], self.tables.known)
+            self.rules.learn(
+                example, answers[RULES], self.tables.known if latest and not example.right else None
+            )
             self.verdicts.learn(example, answers[VERDICTS])
         self.facts.learn(example)
         self.trials.learn(example)

@@ -112,7 +112,7 @@ class Conventions:
         ]
         if not self.turns or self.turns[-1].sure:
             speeches.append(newest)
-        return speeches[-FITTED:]
+        return list(dict.fromkeys(reversed(speeches)))[:FITTED][::-1]
 
     def _read(self, newest: Speech, alert: bool) -> list[Example]:
         questions = [self.question(turn.speech) for turn in self.turns]

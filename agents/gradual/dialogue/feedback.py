@@ -79,9 +79,11 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
     closing = len(shared_start(*(text[::-1] for text in texts)))
     fixed = [word for word in texts[-1].split(SPACE) if all(word in text.split(SPACE) for text in texts)]
 
+    mid_word = 1.5 if len(set(texts)) < 3 else 0.1  # A few answers may well start alike.
+
     def misfit(reader: Reader) -> float:
         head, tail = reader.head or SPACE, reader.tail or b""
-        total = 0 if reader in trusted else 1 + 1.5 * (not head.endswith(SPACE)) + 0.01 * len(tail)
+        total = 0 if reader in trusted else 1 + mid_word * (not head.endswith(SPACE)) + 0.01 * len(tail)
         total += 4 * (tail.find(stop) > 0)  # The answer would lack its stop byte, which follows further on.
         total += 4 * (len(head) < 3 and not head.endswith(SPACE) and not texts[-1].startswith(head))
         for age, each in enumerate(reversed(recent)):
@@ -103,6 +105,7 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
                 stop, end
             ):  # The tail is all that follows, should the stop be left out.
                 total += 0.2 * (end + 1 + len(tail) != len(text))
+        total += 5 * (len(set(texts)) > 2 and len(set(map(reader.read, recent))) == 1)
         if not stop:  # The length leaves little to choose by, but a question asked twice has one answer.
             read = {(each.question, reader.read(each)) for each in corrections}
             total += 2 * (len(read) - len({question for question, _ in read}))

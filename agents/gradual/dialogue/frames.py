@@ -100,9 +100,11 @@ def fit(frame: Frame, speeches: Sequence[Speech], clues: Clues) -> Frame:
         for side in sides:
             # Until praise is heard, it is taken to end as corrections do.
             default = cuts[0] if cuts and cuts[0] != frame.correction else frame[len(cuts)]
+            options = (
+                cuts if cuts and side.cuts and side.is_ended(cuts[0], ending) else side.cuts or [default]
+            )
             costs = {
-                cut: side.misfit(cut, ending) + (0 if cut in cuts else side.oddity(cut))
-                for cut in side.cuts or [default]
+                cut: side.misfit(cut, ending) + (0 if cut in cuts else side.oddity(cut)) for cut in options
             }
             cuts.append(min(costs, key=costs.__getitem__))
             total += costs[cuts[-1]]
@@ -152,38 +154,35 @@ class _Side:
             cost += 4 * (not marker or not self.marks.issuperset(marker)) + any(
                 map(self.clues.is_letter, marker)
             )
-        return cost
+        return cost + 2.5 * (not cut.markers and len(self.clues.sample) > 2)
+
+    def is_ended(self, cut: Cut, ending: Cut) -> bool:
+        """Whether a cut that has a marker serves for all the speeches."""
+        return bool(cut.markers) and all(_question(speech, cut, ending) for _, speech in self.speeches)
 
     def misfit(self, cut: Cut, ending: Cut) -> float:
         total, questions = 0.0, []
         for weight, speech in self.speeches:
-            start = cut.find(speech.text) if speech.start is None else speech.start
-            if start is not None and _ends(ending, speech.text, start):
-                questions.append(speech.text[start:])
+            if question := _question(speech, cut, ending):
+                questions.append(question)
             else:
                 total += weight * UNEXPLAINED
         if not questions:
             return total
-        sample, shared = (
-            self.clues.sample,
-            set(questions[0][:-1]).intersection(*(each[:-1] for each in questions)),
-        )
-        same_start = len({each[0] for each in questions}) == 1
+        sample, kinds = self.clues.sample, len(set(questions))
+        shared = set(questions[0][:-1]).intersection(*(each[:-1] for each in questions))
+        foreign = self.novel if cut.markers and cut in self.clues.trusted else self.foreign
+        opener = questions[0][:1] if all(each[0] == questions[0][0] for each in questions) else sample[:1]
         flaws = [
-            min(
-                len((self.novel if cut.markers and cut in self.clues.trusted else self.foreign) & shared), 2
-            ),  # The questions would hold the end of the feedback,
+            min(len(foreign & shared), 3) * min(kinds**2 / 9, 1),  # The questions would hold feedback,
             min(len(self.needed - shared), 2),  # or lack what the sample shares with the speeches,
             not all(each.startswith(self.opening) for each in questions),
-            bool(sample)
-            and same_start
-            and questions[0][0] != sample[0]
-            and (len(questions) > 2 or questions[0][:1] == SPACE),
-            len(questions) > 2 and len(set(questions)) == 1,  # or be all the same.
+            bool(sample) and opener != sample[:1] and (kinds > 2 or opener == SPACE),  # or open otherwise,
+            len(sample) > 2 and min(map(len, questions)) == 1,  # or be a mere end,
+            len(questions) > 2 and kinds == 1,  # or be all the same.
         ]
-        return total + min(
-            FLAW * sum(flaws), 0.8 * UNEXPLAINED * sum(weight for weight, _ in self.speeches) - total
-        )
+        most = 0.8 * UNEXPLAINED * sum(weight for weight, _ in self.speeches)  # Any fit is better than none.
+        return max(min(total + FLAW * sum(flaws), most), total)
 
 
 def _oddity(cut: Cut, clues: Clues) -> float:
@@ -192,6 +191,12 @@ def _oddity(cut: Cut, clues: Clues) -> float:
     if cut in clues.trusted:
         return 0
     return 2 * len(cut.markers) + 0.1 * len(cut.markers[0]) + 1.5 * (cut.count - 1) + cut.before
+
+
+def _question(speech: Speech, cut: Cut, ending: Cut) -> bytes:
+    """The speech's question, or nothing if the cuts do not end it where it ended."""
+    start = cut.find(speech.text) if speech.start is None else speech.start
+    return speech.text[start:] if start is not None and _ends(ending, speech.text, start) else b""
 
 
 def _ends(ending: Cut, text: bytes, start: int) -> bool:

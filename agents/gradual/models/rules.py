@@ -77,8 +77,13 @@ class Rules:
                 return Proposal(answer, 1 / (1 + math.exp(2 - evidence / 2)))
         return None
 
-    def learn(self, example: Example, proposed: bytes | None, known: Callable[[], list[Table]]) -> None:
-        """Take in an example for which this model had `proposed` an answer."""
+    def learn(
+        self, example: Example, proposed: bytes | None, known: Callable[[], list[Table]] | None
+    ) -> None:
+        """Take in an example for which this model had `proposed` an answer.
+
+        A mistake sets off a search, unless the `known` tables are left out.
+        """
         question, answer = example.question, example.answer
         if answer is None or max(len(question), len(answer)) > LONGEST:
             return
@@ -97,7 +102,7 @@ class Rules:
         for rule in [*winners, *([grown] if grown else [])]:
             rule.wins |= self.precedents.newest
             rule.used = self.count
-        if mistaken and not example.right and self.credit > 0:
+        if mistaken and known and self.credit > 0:
             self._search([rule.program for rule in winners if rule.proven], known(), grown)
         self._forget()
 
