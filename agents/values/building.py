@@ -14,7 +14,7 @@ from agents.values.encoders import Network
 from agents.values.episodic import NECLearner
 from agents.values.holder import size_in_bytes
 from agents.values.learner import ValueLearner
-from agents.values.neighbours import Gaussian, Inverse
+from agents.values.neighbours import SCAN, Gaussian, Inverse
 from agents.values.qlearning import QLearner
 from agents.values.settings import NECSettings
 
@@ -91,4 +91,4 @@ def _full_bytes(learner: NECLearner, settings: Any) -> int:
     state = settings.capacity * entry + (learner.replay_capacity + learner.horizon) * row
     queries = learner.actions + learner.batch_size * (1 + learner.actions * bool(learner.rehearsal))
     found = min(learner.neighbours, learner.capacity) * entry
-    return 2 * state + 2 * queries * (learner.capacity * FLOAT + found)
+    return 2 * state + 2 * queries * found + 2 * FLOAT * max(SCAN, learner.capacity)

@@ -15,6 +15,7 @@ from jax import Array, lax
 from agents.values.memory import LANES, Memory, squared_distances
 
 DELTA = 1e-3  # The paper's: it keeps the weight of an exact match finite.
+SCAN = 2**21  # Distances held at once. A far larger buffer would be mapped afresh on every step.
 
 Kernel = Callable[[Array], Array]
 """From squared distances to the logarithms of their weights, which a softmax keeps from underflowing."""
@@ -67,8 +68,17 @@ def smallest(scores: Array, k: int) -> Array:
 
 def nearest(memory: Memory, actions: Array, queries: Array, k: int) -> Neighbours:
     """The `k` entries nearest each query [B, D], in the memory of its action [B]."""
-    distances = squared_distances(memory, actions, lax.stop_gradient(queries))
-    slots = smallest(distances, min(k, distances.shape[1]))
+
+    def search(part: tuple[Array, Array]) -> Array:
+        return smallest(squared_distances(memory, *part), min(k, memory.slots))
+
+    count, queries = len(queries), lax.stop_gradient(queries)
+    at_once = max(n for n in range(1, count + 1) if n == 1 or (count % n == 0 and n * memory.slots <= SCAN))
+    if at_once == count:
+        slots = search((actions, queries))
+    else:
+        parts = actions.reshape(-1, at_once), queries.reshape(count // at_once, at_once, -1)
+        slots = lax.map(search, parts).reshape(count, -1)
     rows = actions[:, None]
     return Neighbours(
         slots,

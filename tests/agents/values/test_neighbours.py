@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from agents.values import memory as memories
+from agents.values import neighbours
 from agents.values.neighbours import Gaussian, Inverse, blend, nearest, smallest
 
 KERNELS = [Inverse(), Gaussian(2.0)]
@@ -74,3 +75,11 @@ def test_the_search_is_exact(size, k):
     found = np.asarray(jax.jit(smallest, static_argnums=1)(scores, k))
     assert all(len(set(row)) == k for row in found)
     np.testing.assert_array_equal(np.take_along_axis(scores, found, 1), np.sort(scores)[:, :k])
+
+
+@pytest.mark.parametrize("scan", [1, 64])
+def test_a_large_memory_is_searched_for_a_few_queries_at_a_time(monkeypatch, scan):
+    monkeypatch.setattr(neighbours, "SCAN", scan)
+    queries = np.float32([[3, 3], [0, 3], [0, 3], [1, -1]])
+    near = jax.jit(lambda memory: nearest(memory, np.int32([0, 1, 0, 1]), queries, 1))(MEMORY)
+    assert near.values.tolist() == [[1000], [-7], [20], [7]]
