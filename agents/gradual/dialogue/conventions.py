@@ -62,20 +62,21 @@ class Conventions:
                 turn, self.whole = turn._replace(speech=turn.speech._replace(start=start)), turn.sure
             self.turns, self.taught = [*self.turns, turn], [*self.taught, None]
             self.streak = self.streak + 1 if turn.right else 0
-        self.lost += 1
+        self.lost = 0 if self.streak >= SETTLED else self.lost + 1
         self.rested += len(speech.text)
         alert = self.rested >= min(self.lost // 10, LONGEST_REST)
         self.rested *= not alert
         start = self.frame.split(*speech)
-        settled = (self.streak >= SETTLED and not self.refits) or not (self.turns or self.sample)
+        settled = self.streak >= SETTLED + self.refits or not (self.turns or self.sample)
         fresh = settled and start is not None and start < len(speech.text)
         if fresh:
+            self.refits = 0
             before, self.sample, self.whole = self.sample[:-1], speech.text[start:], True
             for byte in dict.fromkeys(self.sample[:-1]):
                 self.changes[byte] = self.changes.get(byte, 0) + (byte not in before)
         elif len(self.turns) == KEPT:
             self.turns, self.taught = self.turns[FITTED:], self.taught[FITTED:]
-            self.refits += 1  # So long without success, the frame may be at fault.
+            self.refits = max(self.refits, 1)  # So long without success, the frame may be at fault.
         elif not foreseen and len(self.turns) >= KEPT - FITTED and not self.refits:
             self.sample = b""  # The teacher may have given the task up, and the sample would mislead.
         if speech.start and speech.start < len(speech.text):
@@ -92,7 +93,7 @@ class Conventions:
             if foreseen:
                 _promote(self.trusted_cuts, *self.frame)
                 _promote(self.trusted_readers, self.reader)
-            self.turns, self.taught, self.lost = [], [], 0
+            self.turns, self.taught = [], []
         return examples
 
     def _start(self, speech: Speech) -> int:

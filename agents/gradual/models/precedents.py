@@ -15,6 +15,7 @@ CHANGE = 2.5  # The evidence, in nats, that it takes to believe that a trait's m
 LONG_RUN = 12  # More examples add no evidence, nor do more than half as many for a doubtful trait.
 LIKENESS = 3.0
 OTHER_SIZES = 2  # The most that examples with another number of words add up to.
+OLD = 100  # A trait last seen so many examples ago counts a nat less.
 TINY = 1e-4
 DOUBT = {"word": 0, "place": 0.5, "words": 1, "equal": 1, "opens": 1.5, "closes": 1.5, "text": 2.5}
 """For each kind of trait, the nats against its being a rule's condition."""
@@ -73,7 +74,9 @@ class Precedents:
         for kind, prior in kinds:
             latest = kind.bit_length() - 1
             likeness = sum(having >> latest & 1 for having in shape) / len(shape)
-            priors[kind] = max(priors.get(kind, -math.inf), prior + LIKENESS * (likeness - 1))
+            priors[kind] = max(
+                priors.get(kind, -math.inf), prior + LIKENESS * (likeness - 1) - (self.count - latest > OLD)
+            )
         evidence = []
         for wins, tried in records:
             failed = tried & ~wins

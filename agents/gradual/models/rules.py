@@ -45,7 +45,7 @@ class Rule:
     @property
     def standing(self) -> float:
         """In nats, how much it is believed whatever the question."""
-        return 0.5 * math.log((min(self.foretold, 20) + 1) / (self.failed + 1)) - 0.2 * self.cost
+        return 0.5 * math.log((min(self.foretold, 20) + 1) / (self.failed + 1)) - 0.2 * min(self.cost, 8)
 
 
 @dataclass
@@ -96,14 +96,21 @@ class Rules:
             if rule.foretold == PROVEN + rule.failed and self.reuse:
                 self._adopt(rule.program)
         self.chosen = None
-        grown = self._complete_table(question, answer) if mistaken else None
+        called = [rule for _, rule in self._ranked(question)[:1]] if mistaken else []
 
         self._record(question, answer, mistaken)
-        for rule in [*winners, *([grown] if grown else [])]:
+        search = self._search(winners, known()) if mistaken and known and self.credit > 0 else None
+        found = search.best if search else None
+        for rule in called:
+            # Unless the search has a better idea, the rule that was called for may only lack an entry.
+            better = search and found and search.gain > 0 and not tables.same_shape(found, rule.program)
+            if not better and tables.complete(rule.program, question, answer):
+                winners, found = [*winners, rule], None
+        for rule in winners:
             rule.wins |= self.precedents.newest
             rule.used = self.count
-        if mistaken and known and self.credit > 0:
-            self._search([rule.program for rule in winners if rule.proven], known(), grown)
+        if search and found:
+            self._add(found, search.cost)
         self._forget()
 
     def change(self) -> None:
@@ -137,15 +144,6 @@ class Rules:
         ranked = [(each + rule.standing, rule) for each, rule in zip(evidence, rules, strict=True)]
         return sorted(ranked, key=lambda entry: -entry[0])
 
-    def _complete_table(self, question: bytes, answer: bytes) -> Rule | None:
-        """If the rule that this question calls for lacks entries, add them, and return the rule."""
-        for _, rule in self._ranked(question)[:1]:
-            for table in programs.tables(rule.program):
-                size, new = len(table), tables.entries(rule.program, question, answer)
-                if new and tables.resembles(table, new) and tables.extend(table, new) and len(table) > size:
-                    return rule
-        return None
-
     def _record(self, question: bytes, answer: bytes, mistaken: bool) -> None:
         if dropped := self.precedents.add(question):
             for rule in self.rules:
@@ -157,31 +155,32 @@ class Rules:
         for byte in answer[:1] + answer[-1:]:
             self.frequency[byte] = self.frequency.get(byte, 0) + 1
 
-    def _search(self, fitting: list[Program], known: list[Table], grown: Rule | None) -> None:
+    def _search(self, winners: list[Rule], known: list[Table]) -> Search:
         """Search the deeper the more mistakes there have been of late."""
         mistakes = sum(self.mistakes)
         depth = SHALLOW + (mistakes > 3) + (mistakes > 6 and self.credit > 0.75 * MOST_CREDIT)
-        own = [
-            table
-            for rule in self.rules
-            if rule.proven or rule is grown
-            for table in programs.tables(rule.program)
-        ]
+        own = [table for rule in self.rules if rule.proven for table in programs.tables(rule.program)]
+        fitting = [rule.program for rule in winners if rule.proven]
         library = Library(fitting, self.skills, [*own, *known] if self.reuse else [], self.frequency)
         effort = 1 + len(self.recent[0][0]) // USUAL  # Longer texts take longer to evaluate.
         budget = max(self.credit // 2, LEAST_WORK) // effort
         search = Search(self.recent[: self.present], self.recent[self.present :], library, budget)
-        program = search.run(depth)
+        search.run(depth)
         self.credit -= search.bank.work * effort
-        if program is None or (grown and tables.same_shape(program, grown.program)):
+        return search
+
+    def _add(self, program: Program, cost: float) -> None:
+        if any(rule.program == program for rule in self.rules):
             return
-        rule = next((rule for rule in self.rules if rule.program == program), None)
-        if rule is None:
-            self.rules.append(rule := Rule(program, search.cost, self.count - len(self.recent)))
-        rule.used = self.count
-        for age, (question, answer) in enumerate(self.recent):
-            if programs.answer(program, question) == answer:
-                rule.wins |= self.precedents.newest >> age
+        ages = [age for age, pair in enumerate(self.recent) if programs.answer(program, pair[0]) == pair[1]]
+        # What came before a change does not count against a rule that explains none of it.
+        tried = (
+            min(len(self.recent), self.present)
+            if all(age < self.present for age in ages)
+            else len(self.recent)
+        )
+        wins = sum(self.precedents.newest >> age for age in ages)
+        self.rules.append(Rule(program, cost, self.count - tried, wins, used=self.count))
 
     def _adopt(self, program: Program) -> None:
         """Make an operation of a program, unless it is a mere field or holds a table."""

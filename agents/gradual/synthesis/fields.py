@@ -1,6 +1,7 @@
 """What a search starts from: the parts of a question that vary, and likely constants, found by alignment."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
@@ -115,6 +116,7 @@ def constants(questions: Sequence[bytes], answers: Sequence[bytes]) -> list[byte
     if len(answers) > 1:
         blocks = difflib.SequenceMatcher(None, answer, answers[1], autojunk=False).get_matching_blocks()
         shared = [answer[start : start + size] for start, _, size in blocks if size]
+        shared = [bytes([byte]) for byte, count in Counter(answer).most_common(1) if count > 1] + shared
         shared += [bytes([byte]) for byte in dict.fromkeys(answer)]
         found = [text for text in shared + found if all(text in other for other in answers[:3])] + found[:1]
     return list(dict.fromkeys([SPACE, *found]))[:4]

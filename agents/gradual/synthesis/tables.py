@@ -79,7 +79,15 @@ def extend(table: Table, new: Entries | None) -> bool:
     return True
 
 
-def resembles(table: Table, new: Entries) -> bool:
+def complete(program: Program, question: bytes, answer: bytes) -> bool:
+    """Give the program's table the entries that it lacks for this example. Says whether there were any."""
+    for table in programs.tables(program):
+        size, new = len(table), entries(program, question, answer)
+        return bool(new and _resembles(table, new) and extend(table, new) and len(table) > size)
+    return False
+
+
+def _resembles(table: Table, new: Entries) -> bool:
     """Whether the entries are no longer than the table's own, or only by half."""
 
     def longest(pairs: Iterable[tuple[Any, Any]]) -> list[int]:

@@ -4,7 +4,7 @@ import env
 
 
 def lesson(question, answer, praise="good job! ;", correction="wrong! {}.;", stop="."):
-    """A task on one long word. `question` and the feedback are formats; `answer` is a function of the word."""
+    """A task on one word. `question` and the feedback are formats; `answer` is a function of the word."""
     words = [word for word in env.WORDS if len(word) > 3]
 
     def ask(rng):

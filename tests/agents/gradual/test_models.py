@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from agents.gradual.examples import Example
@@ -23,7 +25,7 @@ def test_a_fact_from_before_a_change_is_proposed_without_evidence():
 
 def test_one_fact_brings_back_a_whole_series_in_either_direction():
     tables, series = Tables(), b"do re mi fa so la ti".split()
-    for key, value in zip(series, series[1:], strict=False):
+    for key, value in pairwise(series):
         tables.learn(told(b"after %b?" % key, value))
     for fact, expected in ((b"fa", b"la"), (b"re", b"fa")):
         tables.change()
