@@ -63,7 +63,6 @@ def _episodic(
         "reach",
         "rehearsal",
         "leave_out",
-        "rekey",
     )
     return NECLearner(
         Network(encoder, (settings.key_size,), settings.key_scale),
@@ -72,6 +71,8 @@ def _episodic(
         capacity=settings.capacity // actions,
         kernel=Gaussian(settings.bandwidth) if settings.kernel == "gaussian" else Inverse(),
         replacement=REPLACEMENTS[settings.replacement],
+        # New keys let the encoder drift, and the nearest-key rule never frees the entries it leaves behind.
+        rekey=settings.rekey and settings.replacement != "nearest",
         **shared,
         **{name: getattr(settings, name) for name in own},
     )

@@ -146,7 +146,7 @@ class NECSettings(ValueSettings):
     leave_out: bool = True
     """Keep a replayed state's own entry out of the estimate that is trained."""
     rekey: bool = True
-    """Give a replayed state's own entry the key that the encoder makes now."""
+    """Give a replayed state's own entry the key that the encoder makes now. Not with nearest replacement."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -60,6 +60,7 @@ def test_nec_soon_balances_the_pole(settings):
     assert np.mean(lengths[-6:-1]) > 100  # Random play lasts 22 steps.
     if settings:
         assert agent.values.state.memory.count.tolist() == [500, 500]
+    assert agent.values.learner.rekey == (not settings)
 
 
 def test_dqn_learns_which_side_of_an_image_is_lit():
