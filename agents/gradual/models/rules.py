@@ -8,12 +8,11 @@ from agents.gradual.examples import Example, Pair, Proposal
 from agents.gradual.models.precedents import Precedents
 from agents.gradual.synthesis import programs, tables
 from agents.gradual.synthesis.bank import Skill
-from agents.gradual.synthesis.fields import COMMON
+from agents.gradual.synthesis.fields import common_bytes
 from agents.gradual.synthesis.operations import LIST, TEXT
 from agents.gradual.synthesis.programs import ARGUMENT, FIELD, Program
 from agents.gradual.synthesis.search import SHALLOW, Library, Search
 from agents.gradual.synthesis.tables import Table
-from agents.interface import SILENCE
 
 RECENT = 48  # Examples that a search sees, and after which a rule that has foretold nothing is dropped.
 PROVEN = 5  # Answers that a rule has to foretell to become an operation.
@@ -139,7 +138,7 @@ class Rules:
         evidence = self.precedents.weigh(
             question,
             [(rule.wins, self.precedents.latest(self.count - rule.born)) for rule in rules],
-            {byte for byte, count in self.frequency.items() if count > COMMON and byte != SILENCE},
+            common_bytes(self.frequency),
         )
         ranked = [(each + rule.standing, rule) for each, rule in zip(evidence, rules, strict=True)]
         return sorted(ranked, key=lambda entry: -entry[0])

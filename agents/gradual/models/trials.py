@@ -29,7 +29,7 @@ class Trials:
             runs[key] = max(run, 0) + 1 if each.right else min(run, 0) - 1
         echoes = {each.said for each in self.trials if each.right and each.said == each.question[-1:]}
         if len(echoes) == 1:  # A lone echo may be the answer to everything, which happened to be asked.
-            runs.setdefault(*echoes, 1)
+            runs.setdefault(echoes.pop(), 1)
 
         def doubt(byte: bytes) -> tuple[int, float]:
             run = runs.get(byte, 0)

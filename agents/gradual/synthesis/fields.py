@@ -9,10 +9,10 @@ from typing import Any
 from agents.gradual.examples import SPACE, shared_start
 from agents.gradual.synthesis.operations import LIST, TEXT, item, words
 from agents.gradual.synthesis.programs import QUESTION, Program, constant
+from agents.interface import SILENCE
 
 BODY: Program = ("take", QUESTION, constant(-1))
 MOST_WORDS = 12  # How far from either end of a question a word can be picked out.
-COMMON = 2  # A byte that has opened or closed more answers is a letter, and hardly a separator.
 
 Field = tuple[Program, str, int]
 """A program, the type of its value, and its cost."""
@@ -23,19 +23,25 @@ def fields(questions: Sequence[bytes], frequency: Mapping[int, int]) -> Iterator
 
     `frequency` counts the bytes that have opened or closed answers: the others are the likelier separators.
     """
-    bodies = [question[:-1] for question in questions]
+    bodies, letters = [question[:-1] for question in questions], common_bytes(frequency)
     for size in dict.fromkeys((len(bodies), min(3, len(bodies)), min(2, len(bodies)))):
         group = bodies[:size]
         marks = separators(group, frequency)
         for count in range(min(len(marks), 3) + 1):
             # A byte that answers are made of is shared by a few examples by mere chance.
-            common = any(frequency.get(mark, 0) > COMMON for mark in marks[:count])
+            common = not letters.isdisjoint(marks[:count])
             if common and len(group) < 4:
                 break
             for program, kind, cost in _from_words(group, marks[:count]):
                 yield program, kind, cost + 2 * common
         yield from _from_bytes(group)
     yield QUESTION, TEXT, 1 if len(questions[0]) == 1 else 3
+
+
+def common_bytes(frequency: Mapping[int, int]) -> set[int]:
+    """Those that open or close more than one answer in fifty: letters, and hardly separators."""
+    least = max(sum(frequency.values()) / 100, 2)
+    return {byte for byte, count in frequency.items() if count > least and byte != SILENCE}
 
 
 def separators(bodies: Sequence[bytes], frequency: Mapping[int, int]) -> bytes:

@@ -58,9 +58,8 @@ def _shapes(bank: Bank, answers: Sequence[bytes]) -> Iterator[tuple[Program, flo
             for joint in dict.fromkeys([b"", *(each for each in joints[:2] if items > 2 or each == SPACE)]):
                 for node in (TRANSLATE, ARRANGE) if term.cost == 1 else (TRANSLATE,):
                     yield ("join", (node, term.program, {}), constant(joint)), term.cost + 2
-    yield from _counted(
-        *([term for term in keys[kind] if term.cost == 1] for kind in (TEXT, LIST)), answers[0]
-    )
+    texts, lists = ([term for term in keys[kind] if term.cost == 1] for kind in (TEXT, LIST))
+    yield from _counted(texts, lists, answers[0])
     for kind in (TEXT, NUMBER, TRUTH):
         yield from (((LOOK_UP, term.program, {}), term.cost + 1) for term in keys[kind])
     # A table for part of the answer, with a copy of something beside it.
@@ -83,7 +82,7 @@ def _counted(texts: list[Term], lists: list[Term], answer: bytes) -> Iterator[tu
         listed = term.program if type(value) is tuple else ("words", term.program)
         for key in texts:
             if key is not term and (len(set(key.values)) < len(key.values) or len(key.values[0]) == 1):
-                count = (LOOK_UP, key.program, {})
+                count: Program = (LOOK_UP, key.program, {})
                 yield ("item", term.program, count), 4
                 for name in ("take", "drop", "repeat", "rotate"):
                     if SPACE in answer or type(value) is tuple or name == "repeat":

@@ -111,7 +111,7 @@ def test_a_frozen_controller_keeps_its_weights():
     for frozen in (True, False):
         agent = agents.make("gradual")
         agent.frozen, before = frozen, weights(agent)
-        play(agent, ["micro1", "micro5.1"], 600)
+        play(agent, ["micro5.3", "micro6"], 1500)
         assert (weights(agent) == before) == frozen
 
 
