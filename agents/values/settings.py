@@ -153,6 +153,13 @@ class NECSettings(ValueSettings):
         require_known("kernel", self.kernel, ("inverse", "gaussian"))
         require_known("replacement", self.replacement, ("least-recent", "nearest"))
 
+    def completed(self, observation: Observation) -> Self:
+        settings: Any = super().completed(observation)
+        if self.kernel == "gaussian" and self.reach is None:
+            # A softmax ignores how far all the neighbours are, so nothing else holds queries near the keys.
+            return dataclasses.replace(settings, reach=min(round(3 * settings.bandwidth, 9), 1e6))
+        return settings
+
 
 @dataclass(frozen=True)
 class DQNSettings(ValueSettings):

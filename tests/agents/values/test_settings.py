@@ -47,3 +47,9 @@ def test_bad_settings_are_refused_in_one_line_before_anything_is_built(name, set
     with pytest.raises(ValueError, match=message) as error:
         agents.make(name, **settings)
     assert "\n" not in str(error.value)
+
+
+def test_the_gaussian_kernel_reaches_three_bandwidths_unless_told_otherwise():
+    settings = agents.CONTROL_SETTINGS["nec"]
+    assert settings(kernel="gaussian", bandwidth=0.5).completed(IMAGE).reach == 1.5
+    assert settings(kernel="gaussian", reach=0).completed(IMAGE).reach == 0
