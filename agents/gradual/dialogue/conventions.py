@@ -81,28 +81,39 @@ class Conventions:
             self.sample = b""  # The teacher may have given the task up, and the sample would mislead.
         if speech.start and speech.start < len(speech.text):
             self.sample, self.whole = speech.text[speech.start :], True
-        if not foreseen or (not fresh and self._opens_elsewhere(speech)):
+        if not foreseen or (not fresh and self._is_doubtful(speech)):
             self.refits = REFITS
         if alert and self.refits and ((evidence := [] if fresh else self._evidence(speech)) or fresh):
             self.refits -= 1
-            self.frame = frames.fit(
-                self.frame, evidence, Clues(self.sample, self.whole, self.changes, self.trusted_cuts)
-            )
+            self.frame = frames.fit(self.frame, evidence, self._clues())
         examples = self._read(speech, alert)
         if fresh:
             if foreseen:
-                _promote(self.trusted_cuts, *self.frame)
+                _promote(
+                    self.trusted_cuts, *(cut for cut in self.frame if not self._clues().has_letters(cut))
+                )
                 _promote(self.trusted_readers, self.reader)
             self.turns, self.taught = [], []
         return examples
 
+    def _clues(self) -> Clues:
+        return Clues(self.sample, self.whole, self.changes, self.trusted_cuts)
+
     def _start(self, speech: Speech) -> int:
         return min(self.frame.split(*speech) or 0, len(speech.text) - 1)
 
-    def _opens_elsewhere(self, speech: Speech) -> bool:
-        """A frame can be right about when to speak, and yet count a question's opening as feedback."""
+    def _is_doubtful(self, speech: Speech) -> bool:
+        """A frame can be right about when to speak, and wrong about where the feedback ends."""
+        said, reader = speech.text[: self._start(speech)], self.reader
+        if (
+            len(self.turns) == 1
+            and not speech.praised
+            and reader.stop
+            and not said.startswith(reader.head or reader.stop)
+        ):
+            return True  # The first correction since the last success is in a new style.
         opening = self.sample[:6]
-        return len(self.sample) > 6 and opening in speech.text[: self._start(speech)]
+        return len(self.sample) > 6 and opening in said
 
     def _evidence(self, newest: Speech) -> list[Speech]:
         """The speeches that surely had an answer on both sides, but for the one that holds the sample."""

@@ -1,5 +1,6 @@
 """Where the right answer stands in a correction: hypotheses, and the choice among them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,7 +21,7 @@ class Correction(NamedTuple):
 
 
 class Reader(NamedTuple):
-    """The answer stands between `head` and `tail`.
+    """The answer stands between `head` and `tail`. The head opens the feedback, or is the last of its kind.
 
     It ends at `stop`. Without one it is as long as the teacher waited, and `head` or `tail` may be None.
     """
@@ -36,8 +37,9 @@ class Reader(NamedTuple):
     def span(self, correction: Correction) -> tuple[int, int] | None:
         text, length = correction.feedback, len(correction.given)
         head, tail = self.head or b"", self.tail or b""
-        start, end = text.find(head) + len(head), len(text) - len(tail)
-        if head not in text or not text.endswith(tail) or start > end:
+        end = len(text) - len(tail)
+        start = len(head) + (0 if text.startswith(head) else text.rfind(head, 0, end))
+        if head not in text[:end] or not text.endswith(tail):
             return None
         if self.stop:
             if correction.given.find(self.stop) != length - 1:
@@ -77,7 +79,9 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
     texts = [each.feedback for each in recent]
     opening = len(shared_start(*texts))
     closing = len(shared_start(*(text[::-1] for text in texts)))
-    fixed = [word for word in texts[-1].split(SPACE) if all(word in text.split(SPACE) for text in texts)]
+    wordings = dict.fromkeys(each.feedback for each in corrections)
+    counts = Counter(word for text in wordings for word in dict.fromkeys(text.split(SPACE)))
+    fixed = [word for word, count in counts.items() if count >= min(len(wordings), max(2, len(wordings) / 6))]
 
     mid_word = 1.5 if len(set(texts)) < 3 else 0.1  # A few answers may well start alike.
 
@@ -94,6 +98,10 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
             start, end = span
             outside = [*text[opening:start].split(SPACE), *text[end : len(text) - closing].split(SPACE)]
             total += sum(len(word) for word in outside if not _accounted(word, fixed, each))
+            total += (
+                1.5 * any(word and word not in fixed for word in outside) / len(recent)
+            )  # An echo is rare.
+            total += 0.5 * (head[-1:] != SPACE and head[-1:] in text[start:end])  # It may be the answer's.
             inside = max(min(opening, end) - start, 0) + max(
                 end - max(len(text) - closing, start, opening), 0
             )

@@ -6,6 +6,7 @@ Between two answers the teacher sends the feedback on the first and then a quest
 import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from agents.gradual.examples import SPACE, quote
@@ -14,7 +15,7 @@ LONGEST = 300  # How far into a speech the end of its feedback is sought.
 FADE = 0.8  # The weight that a speech keeps with each newer one.
 UNEXPLAINED = 12  # The cost of a speech that a frame does not end. It is bounded, since one may be garbled.
 FLAW = 3.5  # The cost of each way in which a frame's questions are unlike the sample.
-LETTER = 6  # A byte that came or went so often is one that questions are made of.
+LETTER = 20  # A byte that came or went so often is one that questions are made of.
 MANY = 4  # Fewer speeches share such bytes by chance.
 
 
@@ -83,12 +84,22 @@ class Clues(NamedTuple):
     def is_letter(self, byte: int) -> bool:
         return self.changes.get(byte, 0) >= LETTER
 
+    def has_letters(self, cut: Cut) -> bool:
+        return not cut.before and any(map(self.is_letter, b"".join(cut.markers)))
+
 
 def fit(frame: Frame, speeches: Sequence[Speech], clues: Clues) -> Frame:
     """The simplest frame that ends the speeches where they ended, with questions like the sample.
 
     The newest speech comes last, and counts most.
     """
+    if (
+        clues.whole
+        and len(speeches) > 2
+        and all(each.text[-1:] != clues.sample[-1:] for each in speeches[-3:])
+        and len(clues.sample) > 2
+    ):
+        clues = clues._replace(sample=b"")  # It is from an earlier task.
     sample = clues.sample if clues.whole else b""
     sides = [_Side(frame[praised], praised, speeches, clues) for praised in (False, True)]
     scored = []
@@ -132,11 +143,16 @@ class _Side:
         }
         """Bytes that stand in every speech equally often: those of the teacher's fixed wording."""
         every = [each.text for each in speeches]
-        self.foreign = (
-            self.marks - set(sample if clues.whole and sample else clues.changes) if clues.whole else set()
-        )
-        self.novel = {byte for byte in self.foreign if byte not in clues.changes}
-        self.needed = {byte for byte in sample[:-1] if steady(byte, every) and not clues.is_letter(byte)}
+        known = sample[:-1] if clues.whole and sample else clues.changes
+        self.foreign = {
+            byte for byte in self.marks if clues.whole and byte not in known and not clues.is_letter(byte)
+        }
+        self.needed = {
+            byte: min(sample[:-1].count(byte), texts[0][:-1].count(byte)) if byte in self.marks else 1
+            for byte in sample[:-1]
+            if steady(byte, every) and not clues.is_letter(byte)
+        }
+        """How often a question should have each mark that the sample shares with the speeches."""
         self.opening = (
             sample[:4]
             if len(sample) > 4 and sum(sample[:4] in text for text in every) == len(every) > 1
@@ -151,9 +167,7 @@ class _Side:
         cost = _oddity(cut, self.clues)
         if cut.markers and not cut.before and cut not in self.clues.trusted:
             marker = cut.markers[0].replace(SPACE, b"")
-            cost += 4 * (not marker or not self.marks.issuperset(marker)) + any(
-                map(self.clues.is_letter, marker)
-            )
+            cost += 4 * (not marker or not self.marks.issuperset(marker)) + 2 * self.clues.has_letters(cut)
         return cost + 2.5 * (not cut.markers and len(self.clues.sample) > 2)
 
     def is_ended(self, cut: Cut, ending: Cut) -> bool:
@@ -171,13 +185,20 @@ class _Side:
             return total
         sample, kinds = self.clues.sample, len(set(questions))
         shared = set(questions[0][:-1]).intersection(*(each[:-1] for each in questions))
-        foreign = self.novel if cut.markers and cut in self.clues.trusted else self.foreign
+        lacking = sum(
+            any(each[:-1].count(byte) < count for each in questions) for byte, count in self.needed.items()
+        )
         opener = questions[0][:1] if all(each[0] == questions[0][0] for each in questions) else sample[:1]
         flaws = [
-            min(len(foreign & shared), 3) * min(kinds**2 / 9, 1),  # The questions would hold feedback,
-            min(len(self.needed - shared), 2),  # or lack what the sample shares with the speeches,
+            min(len(self.foreign & shared), 3) * min(kinds**2 / 9, 1),  # The questions would hold feedback,
+            min(lacking, 2),  # or lack what the sample shares with the speeches,
             not all(each.startswith(self.opening) for each in questions),
-            bool(sample) and opener != sample[:1] and (kinds > 2 or opener == SPACE),  # or open otherwise,
+            2
+            * (
+                opener not in (sample[:1], b"")
+                and bool(sample)
+                and (opener == SPACE or (kinds > 2 and not self.clues.is_letter(opener[0])))
+            ),  # or open otherwise,
             len(sample) > 2 and min(map(len, questions)) == 1,  # or be a mere end,
             len(questions) > 2 and kinds == 1,  # or be all the same.
         ]
@@ -190,7 +211,7 @@ def _oddity(cut: Cut, clues: Clues) -> float:
         return min(0.5 + 0.6 * cut.count + 0.4 * cut.count**2, 3.3 if cut.count == len(clues.sample) else 8)
     if cut in clues.trusted:
         return 0
-    return 2 * len(cut.markers) + 0.1 * len(cut.markers[0]) + 1.5 * (cut.count - 1) + cut.before
+    return 2 * len(cut.markers) + 0.1 * len(cut.markers[0]) + 1.5 * (cut.count - 1) + 3 * cut.before
 
 
 def _question(speech: Speech, cut: Cut, ending: Cut) -> bytes:
@@ -205,11 +226,12 @@ def _ends(ending: Cut, text: bytes, start: int) -> bool:
 
 def _endings(sample: bytes, texts: list[bytes]) -> Iterator[Cut]:
     newest = texts[-1] if texts else sample
-    yield from (Cut((newest[-size:],), 1) for size in range(1, 5))
+    yield from (Cut((newest[-size:],), 1) for size in range(1, 9))
     yield from (Cut((newest[-1:],), count) for count in range(2, 5))
     yield from (Cut((), length) for length in (1, len(sample) or 2))
-    if len(lasts := tuple(dict.fromkeys(text[-1:] for text in [sample, *texts] if text))) <= len(texts) / 2:
-        yield Cut(lasts, 1)
+    lasts = [text[-1:] for text in [sample, *texts] if text]
+    if sum(a != b for a, b in pairwise(lasts)) > 1 and len(set(lasts)) <= len(texts) / 2:
+        yield Cut(tuple(dict.fromkeys(lasts)), 1)
 
 
 def _starts(text: bytes, opening: bytes) -> Iterator[Cut]:

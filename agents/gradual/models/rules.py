@@ -157,7 +157,7 @@ class Rules:
     def _search(self, winners: list[Rule], known: list[Table]) -> Search:
         """Search the deeper the more mistakes there have been of late."""
         mistakes = sum(self.mistakes)
-        depth = SHALLOW + (mistakes > 3) + (mistakes > 6 and self.credit > 0.75 * MOST_CREDIT)
+        depth = SHALLOW + (mistakes > 3) + (mistakes > 6 and self.credit > MOST_CREDIT // 3)
         own = [table for rule in self.rules if rule.proven for table in programs.tables(rule.program)]
         fitting = [rule.program for rule in winners if rule.proven]
         library = Library(fitting, self.skills, [*own, *known] if self.reuse else [], self.frequency)
