@@ -33,7 +33,7 @@ class RemoteLearner:
             import zmq
         except ImportError:
             raise BadInput(
-                "the remote learner needs pyzmq: install the extra commai-curriculum[remote]"
+                "the remote learner needs pyzmq: in the checkout, pip install '.[remote]'"
             ) from None
         self._zmq, self._timeout = zmq, timeout
         self._greeted = False

@@ -29,7 +29,7 @@ def connect(address: str) -> Iterator[Any]:
     try:
         import distributed
     except ModuleNotFoundError:
-        raise BadInput("--scheduler needs Dask: pip install 'commai-curriculum[cluster]'") from None
+        raise BadInput("--scheduler needs Dask: in the checkout, pip install '.[cluster]'") from None
     scheme, _, place = address.rpartition("://")
     host, _, port = place.rpartition(":")
     if scheme not in ("", "tcp", "tls") or not host or not port.isdecimal() or int(port) >= 2**16:

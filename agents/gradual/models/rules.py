@@ -118,15 +118,14 @@ class Rules:
 
     def explain(self) -> list[str]:
         """The rules that explain the latest examples, each for some that those before it do not."""
-        left, lines = self.precedents.latest(RECENT // 2), []
+        left = latest = self.precedents.latest(min(self.present, RECENT // 2))
+        lines = []
         used = [rule for rule in self.rules if rule.foretold]
         while left and used:
             rule = max(used, key=lambda rule: ((rule.wins & left).bit_count(), rule.foretold))
             if not rule.wins & left:
                 break
-            condition = self.precedents.describe(
-                rule.wins & left, self.precedents.latest(RECENT // 2) & ~rule.wins
-            )
+            condition = self.precedents.describe(rule.wins & left, latest & ~rule.wins)
             lines.append(f"{condition}answer {programs.show(rule.program)}")
             left &= ~rule.wins
         return lines

@@ -181,4 +181,4 @@ def test_bad_settings_are_refused_before_any_work(command, port, flag, value, ca
 def test_without_pyzmq_the_extra_is_named(command, port, monkeypatch):
     monkeypatch.setitem(sys.modules, "zmq", None)
     ended = command("--learner-port", port)
-    assert ended.code == 2 and "commai-curriculum[remote]" in ended.error
+    assert ended.code == 2 and ".[remote]" in ended.error
