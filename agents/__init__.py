@@ -13,15 +13,11 @@ from agents import devices
 from agents.baselines import NoSettings
 from agents.checks import require_count, require_known
 from agents.controller.settings import ControllerSettings
+from agents.dqn.settings import ByteDQNSettings, DQNSettings
 from agents.gradual.settings import GradualSettings
 from agents.interface import Agent, ControlAgent, Observation
-from agents.values.settings import (
-    ByteDQNSettings,
-    ByteNECSettings,
-    DQNSettings,
-    NECControllerSettings,
-    NECSettings,
-)
+from agents.nec.settings import ByteNECSettings, NECSettings
+from agents.nec_controller.settings import NECControllerSettings
 
 __all__ = ["CONTROL_SETTINGS", "SETTINGS", "Agent", "ControlAgent", "Observation", "make", "make_control"]
 
@@ -29,17 +25,17 @@ __all__ = ["CONTROL_SETTINGS", "SETTINGS", "Agent", "ControlAgent", "Observation
 _AGENTS: dict[str, tuple[type, str]] = {
     "gradual": (GradualSettings, "agents.gradual.agent:GradualAgent"),
     "controller": (ControllerSettings, "agents.controller.agent:ControllerAgent"),
-    "dqn": (ByteDQNSettings, "agents.values.greedy:ByteAgent"),
-    "nec": (ByteNECSettings, "agents.values.greedy:ByteAgent"),
-    "nec-controller": (NECControllerSettings, "agents.values.nec_controller:NECController"),
+    "dqn": (ByteDQNSettings, "agents.dqn.agent:ByteDQN"),
+    "nec": (ByteNECSettings, "agents.nec.agent:ByteNEC"),
+    "nec-controller": (NECControllerSettings, "agents.nec_controller.agent:NECController"),
     "random": (NoSettings, "agents.baselines:RandomAgent"),
     "silent": (NoSettings, "agents.baselines:SilentAgent"),
 }
 
 # The same for Gymnasium, called as Class(settings, observation, actions, seed, device).
 _CONTROL_AGENTS: dict[str, tuple[type, str]] = {
-    "dqn": (DQNSettings, "agents.values.greedy:GymnasiumAgent"),
-    "nec": (NECSettings, "agents.values.greedy:GymnasiumAgent"),
+    "dqn": (DQNSettings, "agents.dqn.agent:GymnasiumDQN"),
+    "nec": (NECSettings, "agents.nec.agent:GymnasiumNEC"),
     "random": (NoSettings, "agents.baselines:RandomControlAgent"),
 }
 

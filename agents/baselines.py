@@ -1,14 +1,11 @@
 """Agents that learn nothing, to set the learners against."""
 
-import string
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from agents import generators
-from agents.interface import SILENCE, Observation
-
-PRINTABLE = string.printable.encode()
+from agents.interface import REPLIES, SILENCE, Observation
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ class RandomAgent(_Seeded):
         super().__init__(seed)
 
     def step(self, byte: int, reward: int) -> int:
-        return PRINTABLE[int(self._generator.random() * len(PRINTABLE))]
+        return REPLIES[int(self._generator.random() * len(REPLIES))]
 
 
 class RandomControlAgent(_Seeded):

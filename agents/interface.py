@@ -1,8 +1,11 @@
 """What a run loop may ask of an agent."""
 
+import string
 from typing import Any, NamedTuple, Protocol
 
 SILENCE = ord(" ")
+REPLIES = string.printable.encode()
+"""The bytes among which an agent searches."""
 
 
 class Observation(NamedTuple):

@@ -12,7 +12,7 @@ from jax import Array
 from agents import devices
 from agents.checks import require_count
 from agents.values.agent import ValueAgent
-from agents.values.holder import program, size_in_bytes
+from agents.values.compiled import program, size_in_bytes
 
 
 class Lockstep:

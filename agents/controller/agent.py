@@ -13,7 +13,7 @@ from agents.controller.models import MODELS, Incident, Model, Proposal, Repeat, 
 from agents.controller.network import ControllerNetwork
 from agents.interface import SILENCE, Observation
 from agents.values.agent import ValueAgent
-from agents.values.holder import Values
+from agents.values.compiled import CompiledLearner
 from agents.values.learner import Percept, ValueLearner
 
 # How a value learner sees a model without a conclusion. No published model proposes this byte unprompted.
@@ -33,7 +33,7 @@ class ControllerAgent(ValueAgent):
         self.models = [_model_class(model)(self.generator) for model in settings.models]
         self.model_names = tuple(getattr(model, "__name__", model) for model in settings.models)
         self._own = [place for place, model in enumerate(self.models) if type(model) not in MODELS.values()]
-        self.values = Values(self.learner(settings), seed, device)
+        self.values = CompiledLearner(self.learner(settings), seed, device)
         self.choice = 0
         """The model behind the last reply: the one chosen, or the first if that had no conclusion."""
         self.chosen = 0

@@ -1,14 +1,11 @@
 """The six published kinds of model, and the interface that a user's own shares with them."""
 
 import copy
-import string
 from abc import ABC, abstractmethod
 from random import Random
 from typing import Any, NamedTuple
 
-from agents.interface import SILENCE
-
-REPLIES = string.printable.encode()
+from agents.interface import REPLIES, SILENCE
 
 
 class Proposal(NamedTuple):

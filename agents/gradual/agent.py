@@ -20,7 +20,7 @@ from agents.gradual.models.trials import Trials
 from agents.gradual.models.verdicts import Layout, Verdicts
 from agents.gradual.settings import GradualSettings
 from agents.gradual.synthesis.bank import Skill
-from agents.values.holder import Values
+from agents.values.compiled import CompiledLearner
 from agents.values.learner import GOES_ON, TERMINATED
 
 EXPLAINED = 10  # `explain` covers the models that gave so many of the latest answers.
@@ -50,7 +50,7 @@ class GradualAgent:
 
     def __init__(self, settings: GradualSettings, seed: int, device: str) -> None:
         self._settings = settings
-        self._values = Values(controller.learner(settings), seed, device)
+        self._values = CompiledLearner(controller.learner(settings), seed, device)
         self._mind = Mind(Council(settings.search, settings.reuse, Rules(settings.reuse)))
 
     @property

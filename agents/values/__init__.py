@@ -1,4 +1,4 @@
-"""Learning the values of actions: a Q-network or an episodic memory, behind one interface.
+"""What the agents that learn values share. It imports none of them.
 
-`learner` states the interface, as pure functions over one pytree. `holder` runs a learner on a device.
+`learner` states the interface, as pure functions over one pytree. `compiled` runs a learner on a device.
 """

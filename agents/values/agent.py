@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from agents.values.holder import Values
+from agents.values.compiled import CompiledLearner
 from agents.values.learner import Percept
 
 
 class ValueAgent(ABC):
     """The two halves of a step stand apart so that `Lockstep` can make many agents' calls as one."""
 
-    values: Values
+    values: CompiledLearner
 
     @abstractmethod
     def perceive(self, *args: Any, **kwargs: Any) -> Percept:

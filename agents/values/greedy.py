@@ -1,6 +1,7 @@
 """The agents `nec` and `dqn`: epsilon-greedy on a value learner, in Gymnasium or on raw bytes."""
 
 import math
+from abc import abstractmethod
 from random import Random
 from typing import Any
 
@@ -8,13 +9,11 @@ import flax.linen as nn
 import numpy as np
 
 from agents import generators
-from agents.controller.models import REPLIES
-from agents.interface import SILENCE, Observation
+from agents.interface import REPLIES, SILENCE, Observation
 from agents.values.agent import ValueAgent
-from agents.values.building import learner_for
+from agents.values.compiled import CompiledLearner
 from agents.values.encoders import ByteWindow, Image, Vector
-from agents.values.holder import Values
-from agents.values.learner import GOES_ON, TERMINATED, TRUNCATED, Percept
+from agents.values.learner import GOES_ON, TERMINATED, TRUNCATED, Percept, ValueLearner
 
 
 def choose(values: np.ndarray, settings: Any, calls: int, generator: Random) -> int:
@@ -46,9 +45,18 @@ class GreedyAgent(ValueAgent):
         device: str,
     ) -> None:
         self.settings = settings
-        self.values = Values(learner_for(settings, encoder, observation, actions, device), seed, device)
+        self.values = CompiledLearner(
+            self.learner(settings, encoder, observation, actions, device), seed, device
+        )
         self.generator = Random(f"exploration {seed}")
         self.action = 0
+
+    @staticmethod
+    @abstractmethod
+    def learner(
+        settings: Any, encoder: nn.Module, observation: Observation, actions: int, device: str
+    ) -> ValueLearner:
+        """The agent's own part: its value learner, on `encoder`."""
 
     def act(self, values: np.ndarray) -> int:
         self.action = choose(values, self.settings, self.values.calls, self.generator)

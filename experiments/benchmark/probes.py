@@ -31,7 +31,7 @@ def full_memory(device: str, entries: int, steps: int) -> tuple[float, float]:
     import gymnasium
     import jax
 
-    from agents.values import memory as memories
+    from agents.nec import memory as memories
 
     cart = gymnasium.make("CartPole-v1")
     seen = agents.Observation((4,), np.float32)

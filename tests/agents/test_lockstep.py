@@ -10,7 +10,7 @@ import pytest
 import agents
 from agents.lockstep import Lockstep
 from agents.values.agent import ValueAgent
-from agents.values.holder import Values, program
+from agents.values.compiled import CompiledLearner, program
 from agents.values.learner import Percept
 
 
@@ -42,7 +42,7 @@ class Ledger:
 
 class Clerk(ValueAgent):
     def __init__(self, period=2):
-        self.values = Values(Ledger(period), seed=0)
+        self.values = CompiledLearner(Ledger(period), seed=0)
 
     def perceive(self, number):
         return Percept(number, 0, 0)

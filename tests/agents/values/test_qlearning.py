@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from agents import Observation
-from agents.values.holder import Values
+from agents.values.compiled import CompiledLearner
 from agents.values.learner import TERMINATED, TRUNCATED
 from agents.values.qlearning import QLearner, td_errors
 
@@ -19,7 +19,7 @@ class Table(nn.Module):
 
 def tabular(**changes):
     settings = {"discount": 0.5, "batch_size": 4, "replay_capacity": 8, "learning_rate": 0.1} | changes
-    return Values(QLearner(Table(), Observation((), np.int32), **settings), seed=0)
+    return CompiledLearner(QLearner(Table(), Observation((), np.int32), **settings), seed=0)
 
 
 def table(values):

@@ -76,7 +76,7 @@ class Program:
 program: Callable[..., Program] = functools.lru_cache(maxsize=16)(Program)
 
 
-class Values:
+class CompiledLearner:
     """One value learner and its state on a device. Each `step` is one compiled call."""
 
     def __init__(self, learner: ValueLearner, seed: int, device: str = "cpu") -> None:

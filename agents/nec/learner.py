@@ -13,11 +13,11 @@ import optax
 from jax import Array, lax
 
 from agents.interface import Observation
-from agents.values import memory as memories
+from agents.nec import memory as memories
+from agents.nec.memory import Memory
+from agents.nec.neighbours import Inverse, Kernel, blend, nearest
 from agents.values import noise, replay, returns
 from agents.values.learner import GOES_ON, Percept
-from agents.values.memory import Memory
-from agents.values.neighbours import Inverse, Kernel, blend, nearest
 
 FIRST_SLOTS = 4096
 """Over all the actions. Each size is compiled anew, which costs more than a search this small."""

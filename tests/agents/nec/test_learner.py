@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from agents.interface import Observation
-from agents.values import episodic
-from agents.values.episodic import NECLearner
-from agents.values.holder import Values
+from agents.nec import learner as episodic
+from agents.nec.learner import NECLearner
+from agents.values.compiled import CompiledLearner
 from agents.values.learner import GOES_ON, TERMINATED, TRUNCATED
 
 
@@ -55,7 +55,7 @@ def idle(values, calls=2):
 
 
 def frozen(learner):
-    values = Values(learner, 0)
+    values = CompiledLearner(learner, 0)
     values.frozen = True
     return values
 
@@ -95,7 +95,7 @@ def test_a_state_seen_again_moves_by_alpha():
 
 def test_updates_before_anything_is_stored_change_nothing():
     for learner in (PAPER, OURS):
-        values = idle(Values(learner, 0), 5)
+        values = idle(CompiledLearner(learner, 0), 5)
         assert factor(values) == 1
         assert not any(np.any(array) for array in values.state.memory._replace(used=0))
 

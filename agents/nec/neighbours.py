@@ -12,7 +12,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from agents.values.memory import LANES, Memory, squared_distances
+from agents.nec.memory import LANES, Memory, squared_distances
 
 DELTA = 1e-3  # The paper's: it keeps the weight of an exact match finite.
 SCAN = 2**21  # Distances held at once. A far larger buffer would be mapped afresh on every step.

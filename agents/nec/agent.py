@@ -1,4 +1,4 @@
-"""From an agent's settings to its value learner, unless that cannot fit in memory."""
+"""The agent `nec`."""
 
 import math
 from typing import Any
@@ -9,14 +9,13 @@ import numpy as np
 
 from agents import devices
 from agents.interface import Observation
-from agents.values import memory
+from agents.nec import memory
+from agents.nec.learner import NECLearner
+from agents.nec.neighbours import SCAN, Gaussian, Inverse
+from agents.values.compiled import size_in_bytes
 from agents.values.encoders import Network
-from agents.values.episodic import NECLearner
-from agents.values.holder import size_in_bytes
+from agents.values.greedy import ByteAgent, GymnasiumAgent
 from agents.values.learner import ValueLearner
-from agents.values.neighbours import SCAN, Gaussian, Inverse
-from agents.values.qlearning import QLearner
-from agents.values.settings import NECSettings
 
 REPLACEMENTS = {"least-recent": memory.least_recently_used, "nearest": memory.nearest_key}
 FLOAT = 4
@@ -25,22 +24,9 @@ FLOAT = 4
 def learner_for(
     settings: Any, encoder: nn.Module, observation: Observation, actions: int, device: str
 ) -> ValueLearner:
-    """NEC or DQN on `encoder`, by the class of the completed `settings`."""
-    shared = {
-        name: getattr(settings, name)
-        for name in ("discount", "batch_size", "replay_capacity", "learning_rate", "update_period")
-    }
-    needed = _batch_bytes(settings, observation)
-    devices.require_memory(needed, device, f"a batch of {settings.batch_size:,}")
-    if not isinstance(settings, NECSettings):
-        return QLearner(
-            Network(encoder, (settings.hidden, actions)),
-            observation,
-            target_period=settings.target_period,
-            warm_up=settings.warm_up,
-            **shared,
-        )
-    learner = _episodic(settings, encoder, observation, actions, shared)
+
+    needed = settings.require_room_for_batch(observation, device)
+    learner = _episodic(settings, encoder, observation, actions, settings.shared())
     needed += _full_bytes(learner, settings)
     devices.require_memory(
         needed, device, f"a memory of {settings.capacity:,} entries, with its replay and its batch,"
@@ -78,13 +64,6 @@ def _episodic(
     )
 
 
-def _batch_bytes(settings: Any, observation: Observation) -> int:
-    """About what an update's activations and their gradients take."""
-    places = math.prod(observation.shape[:2]) if len(observation.shape) > 1 else 1
-    row = math.prod(observation.shape) + places * settings.width + getattr(settings, "hidden", 0)
-    return 4 * FLOAT * settings.batch_size * row
-
-
 def _full_bytes(learner: NECLearner, settings: Any) -> int:
     """About what a run takes once the memory is full. The state is there twice while it grows or is saved."""
     entry = size_in_bytes(jax.eval_shape(lambda: memory.empty(1, settings.key_size, 1)))
@@ -93,3 +72,11 @@ def _full_bytes(learner: NECLearner, settings: Any) -> int:
     queries = learner.actions + learner.batch_size * (1 + learner.actions * bool(learner.rehearsal))
     found = min(learner.neighbours, learner.capacity) * entry
     return 2 * state + 2 * queries * found + 2 * FLOAT * max(SCAN, learner.capacity)
+
+
+class GymnasiumNEC(GymnasiumAgent):
+    learner = staticmethod(learner_for)
+
+
+class ByteNEC(ByteAgent):
+    learner = staticmethod(learner_for)

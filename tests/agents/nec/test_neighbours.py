@@ -4,9 +4,9 @@ import jax
 import numpy as np
 import pytest
 
-from agents.values import memory as memories
-from agents.values import neighbours
-from agents.values.neighbours import Gaussian, Inverse, blend, nearest, smallest
+from agents.nec import memory as memories
+from agents.nec import neighbours
+from agents.nec.neighbours import Gaussian, Inverse, blend, nearest, smallest
 
 KERNELS = [Inverse(), Gaussian(2.0)]
 

@@ -4,7 +4,7 @@ import jax
 import numpy as np
 import pytest
 
-from agents.values import memory as memories
+from agents.nec import memory as memories
 
 _write = jax.jit(memories.write, static_argnames=("capacity", "alpha", "replacement"))
 descend = jax.jit(memories.descend)

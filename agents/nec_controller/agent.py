@@ -6,7 +6,7 @@ import numpy as np
 
 from agents.controller.agent import ControllerAgent
 from agents.interface import SILENCE, Observation
-from agents.values.building import learner_for
+from agents.nec.agent import learner_for
 from agents.values.encoders import Flat
 from agents.values.greedy import choose
 from agents.values.learner import Percept, ValueLearner

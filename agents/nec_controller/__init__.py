@@ -1,0 +1,1 @@
+"""The model-controller agent, choosing among its models by episodic memory."""
