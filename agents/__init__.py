@@ -7,7 +7,7 @@ imported when the agent is made.
 import dataclasses
 import gc
 import pkgutil
-from typing import Any
+from typing import Any, NamedTuple
 
 from agents import devices
 from agents.baselines import NoSettings
@@ -18,29 +18,48 @@ from agents.gradual.settings import GradualSettings
 from agents.interface import Agent, ControlAgent, Observation
 from agents.nec.settings import ByteNECSettings, NECSettings
 from agents.nec_controller.settings import NECControllerSettings
+from agents.schemas import Schema
 
-__all__ = ["CONTROL_SETTINGS", "SETTINGS", "Agent", "ControlAgent", "Observation", "make", "make_control"]
+__all__ = [
+    "CONTROL_SETTINGS",
+    "SETTINGS",
+    "Agent",
+    "ControlAgent",
+    "Observation",
+    "make",
+    "make_control",
+    "schema",
+]
 
-# Name: (settings class, agent class). The class is called as Class(settings, seed, device).
-_AGENTS: dict[str, tuple[type, str]] = {
-    "gradual": (GradualSettings, "agents.gradual.agent:GradualAgent"),
-    "controller": (ControllerSettings, "agents.controller.agent:ControllerAgent"),
-    "dqn": (ByteDQNSettings, "agents.dqn.agent:ByteDQN"),
-    "nec": (ByteNECSettings, "agents.nec.agent:ByteNEC"),
-    "nec-controller": (NECControllerSettings, "agents.nec_controller.agent:NECController"),
-    "random": (NoSettings, "agents.baselines:RandomAgent"),
-    "silent": (NoSettings, "agents.baselines:SilentAgent"),
+
+class _Entry(NamedTuple):
+    settings: type
+    agent: str
+    """Its class, as module:Name."""
+    schema: str | None = None
+    """Its `Schema`, as module:NAME, once it has a migration. That module loads no JAX."""
+
+
+# The class is called as Class(settings, seed, device).
+_AGENTS = {
+    "gradual": _Entry(GradualSettings, "agents.gradual.agent:GradualAgent"),
+    "controller": _Entry(ControllerSettings, "agents.controller.agent:ControllerAgent"),
+    "dqn": _Entry(ByteDQNSettings, "agents.dqn.agent:ByteDQN"),
+    "nec": _Entry(ByteNECSettings, "agents.nec.agent:ByteNEC"),
+    "nec-controller": _Entry(NECControllerSettings, "agents.nec_controller.agent:NECController"),
+    "random": _Entry(NoSettings, "agents.baselines:RandomAgent"),
+    "silent": _Entry(NoSettings, "agents.baselines:SilentAgent"),
 }
 
 # The same for Gymnasium, called as Class(settings, observation, actions, seed, device).
-_CONTROL_AGENTS: dict[str, tuple[type, str]] = {
-    "dqn": (DQNSettings, "agents.dqn.agent:GymnasiumDQN"),
-    "nec": (NECSettings, "agents.nec.agent:GymnasiumNEC"),
-    "random": (NoSettings, "agents.baselines:RandomControlAgent"),
+_CONTROL_AGENTS = {
+    "dqn": _Entry(DQNSettings, "agents.dqn.agent:GymnasiumDQN"),
+    "nec": _Entry(NECSettings, "agents.nec.agent:GymnasiumNEC"),
+    "random": _Entry(NoSettings, "agents.baselines:RandomControlAgent"),
 }
 
-SETTINGS: dict[str, type] = {name: settings for name, (settings, _) in _AGENTS.items()}
-CONTROL_SETTINGS: dict[str, type] = {name: settings for name, (settings, _) in _CONTROL_AGENTS.items()}
+SETTINGS: dict[str, type] = {name: entry.settings for name, entry in _AGENTS.items()}
+CONTROL_SETTINGS: dict[str, type] = {name: entry.settings for name, entry in _CONTROL_AGENTS.items()}
 
 
 def make(name: str, seed: int = 0, device: str = "cpu", **settings: Any) -> Agent:
@@ -56,11 +75,17 @@ def make_control(
     return _build(_CONTROL_AGENTS, name, settings, seed, device, observation, actions)
 
 
+def schema(name: str, control: bool = False) -> Schema:
+    """The versions of an agent's settings and state. An agent that is not built in has only the first."""
+    entry = (_CONTROL_AGENTS if control else _AGENTS).get(name)
+    return pkgutil.resolve_name(entry.schema) if entry and entry.schema else Schema()
+
+
 def _build(
-    table: dict[str, tuple[type, str]], name: str, given: dict[str, Any], seed: int, device: str, *spaces: Any
+    table: dict[str, _Entry], name: str, given: dict[str, Any], seed: int, device: str, *spaces: Any
 ) -> Any:
     require_known("agent", name, table)
-    settings_class, agent_class = table[name]
+    settings_class, agent_class, _ = table[name]
     for setting in given:
         require_known(f"{name} setting", setting, [each.name for each in dataclasses.fields(settings_class)])
     settings = settings_class(**given)
