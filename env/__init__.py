@@ -1,18 +1,31 @@
 """The teacher: the CommAI curriculum's tasks, their scoring, and the byte stream."""
 
 from env import registration
-from env.catalog import TASKS, TRANSFER_HELD_OUT, TRANSFER_TUNING, find_task, task_names
+from env.catalog import (
+    GROUPS,
+    SCHOOL,
+    TASKS,
+    TRANSFER_HELD_OUT,
+    TRANSFER_TUNING,
+    find_group,
+    find_task,
+    task_names,
+)
 from env.dialogue import format_dialogue, printable
 from env.draws import Draws
 from env.environment import SPACE, Environment, InstanceEnd
 from env.expert import Expert
 from env.questions import Question, Task, task
 from env.schedulers import SCHEDULERS
+from env.tower.players import TowerPlayer
+from env.tower.tasks import Tower
 from env.vetting import TaskError
 from env.vocabulary import WORDS
 
 __all__ = [
+    "GROUPS",
     "SCHEDULERS",
+    "SCHOOL",
     "SPACE",
     "TASKS",
     "TRANSFER_HELD_OUT",
@@ -25,6 +38,9 @@ __all__ = [
     "Question",
     "Task",
     "TaskError",
+    "Tower",
+    "TowerPlayer",
+    "find_group",
     "find_task",
     "format_dialogue",
     "printable",

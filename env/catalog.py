@@ -1,9 +1,11 @@
 """The built-in tasks, by name."""
 
 import difflib
+from collections.abc import Iterable
 
 from env.questions import Task
 from env.tasks import descriptions, symbols, synonyms, tables, words
+from env.tower.tasks import Place, find_place, find_tower
 from env.transfer import held_out, tuning
 
 _CURRICULUM = (*symbols.TASKS, *tables.TASKS, *words.TASKS, *synonyms.TASKS, *descriptions.TASKS)
@@ -12,6 +14,18 @@ _BY_NAME = {task.name: task for task in (*_CURRICULUM, *tuning.TASKS, *held_out.
 TASKS = tuple(task.name for task in _CURRICULUM)
 TRANSFER_TUNING = tuple(task.name for task in tuning.TASKS)
 TRANSFER_HELD_OUT = tuple(task.name for task in held_out.TASKS)
+SCHOOL = TASKS
+"""What an agent attends before the exam or the tower."""
+
+GROUPS = {
+    "curriculum": TASKS,
+    "micro": tuple(name for name in TASKS if name.startswith("micro")),
+    "mini": tuple(name for name in TASKS if name.startswith("mini")),
+    "school": SCHOOL,
+    "transfer": (*TRANSFER_TUNING, *TRANSFER_HELD_OUT),
+    "transfer-tuning": TRANSFER_TUNING,
+    "transfer-held-out": TRANSFER_HELD_OUT,
+}
 
 
 def task_names() -> tuple[str, ...]:
@@ -20,7 +34,19 @@ def task_names() -> tuple[str, ...]:
 
 
 def is_built_in(task: Task) -> bool:
-    return _BY_NAME.get(task.name) is task
+    return _BY_NAME.get(task.name) is task or isinstance(task.ask, Place)
+
+
+def find_group(name: str) -> tuple[str, ...] | None:
+    """The names of the tasks in one of `GROUPS`, or in a tower such as `tower(depth=10)`."""
+    tower = find_tower(name)
+    return tower.tasks if tower else GROUPS.get(name)
+
+
+def find_tasks(entries: Iterable[str | Task]) -> tuple[Task, ...]:
+    """The tasks that these tasks, names and groups stand for."""
+    groups = ((isinstance(entry, str) and find_group(entry)) or [entry] for entry in entries)
+    return tuple(find_task(task) for group in groups for task in group)
 
 
 def find_task(task: str | Task) -> Task:
@@ -29,7 +55,7 @@ def find_task(task: str | Task) -> Task:
         return task
     if not isinstance(task, str):
         raise TypeError(f"{task!r} is not a task: give a task's name, or a function decorated with @env.task")
-    if task not in _BY_NAME:
-        (nearest,) = difflib.get_close_matches(task[:100].lower(), _BY_NAME, n=1, cutoff=0)
-        raise ValueError(f"unknown task {task!r}: did you mean {nearest!r}?")
-    return _BY_NAME[task]
+    if found := _BY_NAME.get(task) or find_place(task):
+        return found
+    (nearest,) = difflib.get_close_matches(task[:100].lower(), [*_BY_NAME, *GROUPS, "tower"], n=1, cutoff=0)
+    raise ValueError(f"unknown task {task!r}: did you mean {nearest!r}?")

@@ -4,7 +4,7 @@ import hashlib
 import random
 from collections.abc import Iterator, Sequence
 from math import floor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -15,8 +15,10 @@ class Draws(random.Random):
     The methods below rest on `random()` alone, the one method whose stream Python promises to keep.
     """
 
-    def __init__(self, *labels: object) -> None:
+    def __init__(self, *labels: Any) -> None:
         self._labels = labels
+        self.root = labels[0] if labels else None
+        """The first label. For a task's generator that is the run's seed."""
         self._key = int.from_bytes(hashlib.sha256(ascii(labels).encode()).digest()[:12])
         self.start(0)
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple, SupportsIndex
 
-from env.catalog import TASKS, find_task, is_built_in
+from env.catalog import TASKS, find_tasks, is_built_in
 from env.draws import Draws
 from env.instances import Instance
 from env.micro import MicroInstance, SearchInstance
@@ -33,7 +33,7 @@ class InstanceEnd(NamedTuple):
 class Environment:
     """Sends one byte a step, and rewards the reply with -1, 0 or 1.
 
-    tasks: names of built-in tasks, or `Task` objects. They may repeat.
+    tasks: names of built-in tasks or of their groups, or `Task` objects. They may repeat.
     seed: fixes every draw. Each entry of `tasks` has a generator of its own.
     success_threshold: how many solved instances pass a task.
     scramble: permutes the printable bytes other than space, in both directions.
@@ -53,7 +53,7 @@ class Environment:
     ) -> None:
         if isinstance(tasks, str | Task | set | frozenset):  # A set's order would depend on hashes.
             raise TypeError(f"tasks must be a list of tasks in order, not a {type(tasks).__name__}")
-        self.tasks = tuple(find_task(task) for task in tasks)
+        self.tasks = find_tasks(tasks)
         if not self.tasks:
             raise ValueError("the list of tasks is empty: name at least one")
         self.seed = _integer(seed, "the seed")
