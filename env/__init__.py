@@ -1,6 +1,6 @@
 """The teacher: the CommAI curriculum's tasks, their scoring, and the byte stream."""
 
-from env import registration
+from env import exam, registration
 from env.catalog import (
     GROUPS,
     SCHOOL,
@@ -15,6 +15,7 @@ from env.dialogue import format_dialogue, printable
 from env.draws import Draws
 from env.environment import SPACE, Environment, InstanceEnd
 from env.expert import Expert
+from env.probes import Probes
 from env.questions import Question, Task, task
 from env.schedulers import SCHEDULERS
 from env.tower.players import TowerPlayer
@@ -35,11 +36,13 @@ __all__ = [
     "Environment",
     "Expert",
     "InstanceEnd",
+    "Probes",
     "Question",
     "Task",
     "TaskError",
     "Tower",
     "TowerPlayer",
+    "exam",
     "find_group",
     "find_task",
     "format_dialogue",

@@ -3,15 +3,16 @@
 import functools
 import operator
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Generator, Iterable
 from typing import Any, NamedTuple, SupportsIndex
 
 from env.catalog import TASKS, find_tasks, is_built_in
 from env.draws import Draws
-from env.instances import Instance
+from env.instances import END, Instance
 from env.micro import MicroInstance, SearchInstance
 from env.mini import MiniInstance
 from env.questions import Task
+from env.quiz import QuizInstance
 from env.schedulers import SCHEDULERS, Schedule
 from env.vetting import vetted_questions
 
@@ -42,6 +43,9 @@ class Environment:
     Beside the stream it tells the run loop, never the learner, where it is. `task`, `position` and
     `in_a_row` belong to the byte last returned, and `ended` is set by a step that ends an instance.
     """
+
+    instance: Instance
+    done: bool
 
     def __init__(
         self,
@@ -101,7 +105,7 @@ class Environment:
             self.ended = None
             return self.cipher[symbol], reward
         solved = bool(instance.solved)
-        passed = self._schedule.record(solved)
+        passed = self._schedule.record(solved, only=instance.task.quiz is not None)
         self.ended = InstanceEnd(self.task, self.position, solved, passed, instance.questions, instance.right)
         return self._open(), reward
 
@@ -112,6 +116,26 @@ class Environment:
         self._schedule.skip()
         self.ended = None
         return self._open()
+
+    def interject(
+        self, quiz: Task, step: Callable[[int, int], SupportsIndex], reward: int = 0, opening: str = ""
+    ) -> Generator[bool, None, None]:
+        """Put a quiz to a learner's `step`, without rewards, and yield whether each answer is right.
+
+        `reward` is what the learner is still owed, and `opening` is said before the first question.
+        Afterwards the stream goes on as if nothing had happened.
+        """
+        lesson = self.instance, self.done
+        self.instance = instance = QuizInstance(quiz, quiz.ask(Draws(self.seed, quiz.name)))
+        self.done, instance.speech = False, iter(opening + instance.question.text)
+        try:
+            symbol = next(instance.speech)
+            while symbol != END:
+                reply, marked = step(self.cipher[symbol], reward), len(instance.marks)
+                (symbol, _), reward = instance.hear(self._symbols[_byte(reply)]), 0
+                yield from instance.marks[marked:]
+        finally:
+            self.instance, self.done = lesson
 
     @property
     def waiting(self) -> bool:
@@ -171,15 +195,21 @@ class Environment:
             self.position, self.task = position, task.name
             self._draws = Draws(self.seed, task.name, self._repeats[position])
             self._ask = task.ask if is_built_in(task) else functools.partial(vetted_questions, task)
-            self._rules = MiniInstance if task.mini else SearchInstance if task.candidates else MicroInstance
+            self._rules = _rules(task)
         self.in_a_row = schedule.successes[position]
         self.done = schedule.done
         supply = self._ask(self._draws.start(schedule.instances[position]))
-        self.instance: Instance = self._rules(task, supply)
+        self.instance = self._rules(task, supply)
         if self.done:
             self.instance.speech = iter("")
             return SPACE
         return self.cipher[next(self.instance.speech)]
+
+
+def _rules(task: Task) -> type[Instance]:
+    if task.quiz:
+        return QuizInstance
+    return MiniInstance if task.mini else SearchInstance if task.candidates else MicroInstance
 
 
 def _integer(value: Any, role: str) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
+from itertools import islice, tee
 from typing import Any, ClassVar
 
 from env.questions import Question, Task
@@ -18,8 +19,8 @@ class Instance:
 
     def __init__(self, task: Task, supply: Iterator[Question]) -> None:
         self.task = task
-        self._supply = supply
-        self.question = question = next(supply)
+        self._supply, self._drawn = tee(supply)
+        self.question = question = next(self._supply)
         self.speech = iter(question.text)
         """What the teacher has yet to send. While there is any, silence only takes the next symbol."""
         self.sent = len(question.text)
@@ -33,6 +34,10 @@ class Instance:
     def hear(self, reply: str) -> tuple[str, int]:
         """The teacher's next symbol, or END, and the reply's reward."""
         raise NotImplementedError
+
+    def answered(self) -> list[Question]:
+        """The questions that have been answered so far."""
+        return list(islice(copy(self._drawn), self.questions))
 
     def get_state(self) -> dict[str, Any]:
         return {name: copy(getattr(self, name)) for name in self.SAVED} | {

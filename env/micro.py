@@ -47,7 +47,7 @@ class MicroInstance(Instance):
 
         self.given = ""
         self.questions = number = self.questions + 1
-        if given == question.answer or (question.accepts and question.accepts(given)):
+        if question.is_right(given):
             self.right += 1
             self.streak += 1
             speech, reward = question.praise, 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from env.draws import Draws
 
@@ -27,11 +28,25 @@ class Question:
     accepts: Callable[[str], bool] | None = None
     """Says which other answers are right too. It gets them with their stop byte."""
 
+    def is_right(self, given: str) -> bool:
+        return given == self.answer or bool(self.accepts and self.accepts(given))
+
     def feedback_if_wrong(self) -> str:
         return f"wrong! {self.answer};" if self.correction is None else self.correction
 
 
 Ask = Callable[[Draws], Iterator[Question]]
+
+
+class Quiz(NamedTuple):
+    """The length of a task that asks each of its questions once, in a single instance."""
+
+    examples: int
+    """The first so many questions are rewarded."""
+    tests: int
+    """The rest are not."""
+    longest_answer: int
+    """An answer that has not ended after so many bytes is wrong."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,8 @@ class Task:
     """Where no feedback shows the hidden facts: the one-byte answers among which to search."""
     mini: bool = False
     """Whether it follows the rules of the mini-tasks, in place of the micro-tasks'."""
+    quiz: Quiz | None = None
+    """Makes it follow the rules of a quiz instead, as the exam's problems and the probes do."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and self.name):

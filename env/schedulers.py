@@ -37,8 +37,8 @@ class Schedule:
             schedule._move_on()
         return schedule
 
-    def record(self, solved: bool) -> bool:
-        """Count an instance that ended, and choose the next. Returns whether it passed its task."""
+    def record(self, solved: bool, only: bool = False) -> bool:
+        """Count an instance that ended, perhaps its task's `only` one. Returns whether it passed."""
         position = self.position
         self.instances[position] += 1
         self.total += 1
@@ -46,8 +46,8 @@ class Schedule:
             self.successes[position] += 1
         elif self.kind != "incremental":
             self.successes[position] = 0
-        passed = self.successes[position] == self.threshold
-        if passed or self.kind in ("sequential", "random"):
+        passed = solved if only else self.successes[position] == self.threshold
+        if passed or only or self.kind in ("sequential", "random"):
             self._move_on()
         return passed
 

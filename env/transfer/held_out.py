@@ -1,7 +1,6 @@
-"""heldout1 to heldout20: the half of the transfer suite to report on. Do not read on if you build an agent.
+"""heldout1 to heldout20: the second half of the transfer suite.
 
 The first ten restate tasks of the curriculum. The last ten need operations that it never asks for.
-These docstrings are the only description of the tasks, and their names give nothing away.
 """
 
 from collections.abc import Iterator

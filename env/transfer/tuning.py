@@ -1,4 +1,4 @@
-"""tuning1 to tuning20: the half of the transfer suite that an agent may be tuned on.
+"""tuning1 to tuning20: the first half of the transfer suite.
 
 The first ten restate tasks of the curriculum. The last ten need operations that it never asks for.
 """

@@ -1,5 +1,3 @@
-"""This file gives the held-out tasks away. Do not read on if you build an agent."""
-
 import re
 
 import pytest

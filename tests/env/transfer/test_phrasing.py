@@ -1,4 +1,4 @@
-"""What holds for both halves of the transfer suite. Nothing here describes a held-out task."""
+"""What holds for both halves of the transfer suite."""
 
 import pytest
 
