@@ -1,6 +1,6 @@
 """The teacher: the CommAI curriculum's tasks, their scoring, and the byte stream."""
 
-from env import exam, registration
+from env import chance, exam, registration
 from env.catalog import (
     GROUPS,
     SCHOOL,
@@ -9,6 +9,7 @@ from env.catalog import (
     TRANSFER_TUNING,
     find_group,
     find_task,
+    find_tasks,
     task_names,
 )
 from env.dialogue import format_dialogue, printable
@@ -18,8 +19,8 @@ from env.expert import Expert
 from env.probes import Probes
 from env.questions import Question, Task, task
 from env.schedulers import SCHEDULERS
-from env.tower.players import TowerPlayer
 from env.tower.tasks import Tower
+from env.tower_player import TowerPlayer
 from env.vetting import TaskError
 from env.vocabulary import WORDS
 
@@ -42,9 +43,11 @@ __all__ = [
     "TaskError",
     "Tower",
     "TowerPlayer",
+    "chance",
     "exam",
     "find_group",
     "find_task",
+    "find_tasks",
     "format_dialogue",
     "printable",
     "task",

@@ -38,13 +38,15 @@ def is_built_in(task: Task) -> bool:
 
 
 def find_group(name: str) -> tuple[str, ...] | None:
-    """The names of the tasks in one of `GROUPS`, or in a tower such as `tower(depth=10)`."""
+    """The names of the tasks in one of `GROUPS`, in a tower such as `tower(depth=10)`, or in a range."""
+    if ".." in name:
+        return _range(name)
     tower = find_tower(name)
     return tower.tasks if tower else GROUPS.get(name)
 
 
 def find_tasks(entries: Iterable[str | Task]) -> tuple[Task, ...]:
-    """The tasks that these tasks, names and groups stand for."""
+    """The tasks that these tasks, names, groups and ranges stand for."""
     groups = ((isinstance(entry, str) and find_group(entry)) or [entry] for entry in entries)
     return tuple(find_task(task) for group in groups for task in group)
 
@@ -58,4 +60,15 @@ def find_task(task: str | Task) -> Task:
     if found := _BY_NAME.get(task) or find_place(task):
         return found
     (nearest,) = difflib.get_close_matches(task[:100].lower(), [*_BY_NAME, *GROUPS, "tower"], n=1, cutoff=0)
-    raise ValueError(f"unknown task {task!r}: did you mean {nearest!r}?")
+    hint = "put spaces between tasks, not commas" if "," in task else f"did you mean {nearest!r}?"
+    raise ValueError(f"unknown task {task!r}: {hint}")
+
+
+def _range(name: str) -> tuple[str, ...]:
+    first, _, last = name.partition("..")
+    names = task_names()
+    if not (first and last) or not {find_task(first).name, find_task(last).name} <= set(names):
+        raise ValueError(f"the range {name!r} needs a fixed task at both ends, as in micro1..micro5.2")
+    if names.index(first) > names.index(last):
+        raise ValueError(f"the range {name!r} runs backwards; write {last}..{first}")
+    return names[names.index(first) : names.index(last) + 1]

@@ -16,6 +16,7 @@ from env.quiz import QuizInstance
 from env.schedulers import SCHEDULERS, Schedule
 from env.vetting import vetted_questions
 
+STATE_VERSION = 2
 SPACE = 32
 PRINTABLE = bytes(range(33, 127))
 
@@ -34,11 +35,12 @@ class InstanceEnd(NamedTuple):
 class Environment:
     """Sends one byte a step, and rewards the reply with -1, 0 or 1.
 
-    tasks: names of built-in tasks or of their groups, or `Task` objects. They may repeat.
+    tasks: names, ranges and groups of built-in tasks, or `Task` objects. They may repeat.
     seed: fixes every draw. Each entry of `tasks` has a generator of its own.
     success_threshold: how many solved instances pass a task.
     scramble: permutes the printable bytes other than space, in both directions.
     scheduler: one of `SCHEDULERS`.
+    scramble_seed: scrambles with the permutation that this seed has, in place of that of `seed`.
 
     Beside the stream it tells the run loop, never the learner, where it is. `task`, `position` and
     `in_a_row` belong to the byte last returned, and `ended` is set by a step that ends an instance.
@@ -54,6 +56,7 @@ class Environment:
         success_threshold: int = 5,
         scramble: bool = False,
         scheduler: str = "consecutive",
+        scramble_seed: int | None = None,
     ) -> None:
         if isinstance(tasks, str | Task | set | frozenset):  # A set's order would depend on hashes.
             raise TypeError(f"tasks must be a list of tasks in order, not a {type(tasks).__name__}")
@@ -67,9 +70,11 @@ class Environment:
         if scheduler not in SCHEDULERS:
             raise ValueError(f"unknown scheduler {scheduler!r}: choose among {', '.join(SCHEDULERS)}")
         self.scheduler = scheduler
-        self.scramble = bool(scramble)
+        self.scramble = bool(scramble) or scramble_seed is not None
+        self.scramble_seed = self.seed if scramble_seed is None else _integer(scramble_seed, "scramble_seed")
 
-        shuffled = bytes(Draws(self.seed, "scramble").shuffled(PRINTABLE)) if scramble else PRINTABLE
+        draws = Draws(self.scramble_seed, "scramble")
+        shuffled = bytes(draws.shuffled(PRINTABLE)) if self.scramble else PRINTABLE
         self._symbols = tuple(bytes.maketrans(shuffled, PRINTABLE).decode("latin-1"))
         self.cipher = {symbol: byte for byte, symbol in enumerate(self._symbols)}
         """For each of the tasks' symbols, the byte that stands for it in the stream."""
@@ -137,6 +142,10 @@ class Environment:
         finally:
             self.instance, self.done = lesson
 
+    def restart_instance(self) -> int:
+        """Begin the current instance again, and return its first byte."""
+        return self._open()
+
     @property
     def waiting(self) -> bool:
         """Whether the next reply is part of an answer."""
@@ -156,6 +165,7 @@ class Environment:
         """A snapshot in plain data, from which an environment with the same settings goes on."""
         schedule = self._schedule
         return {
+            "version": STATE_VERSION,
             "settings": self._settings(),
             "instances": list(schedule.instances),
             "successes": list(schedule.successes),
@@ -166,6 +176,7 @@ class Environment:
         }
 
     def set_state(self, state: dict[str, Any]) -> None:
+        state = _upgraded(state)
         for name, value in self._settings().items():
             if state["settings"][name] != value:
                 raise ValueError(f"the state was saved with {name} {state['settings'][name]}, not {value}")
@@ -177,12 +188,22 @@ class Environment:
         self._open()
         self.instance.set_state(state["instance"])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For `copy` and `pickle`, which cannot take the generator of an instance's questions."""
+        tasks = [task.name if is_built_in(task) else task for task in self.tasks]
+        settings = tasks, self.seed, self.success_threshold, self.scramble, self.scheduler
+        return type(self), (*settings, self.scramble_seed if self.scramble else None), self.get_state()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.set_state(state)
+
     def _settings(self) -> dict[str, Any]:
         return {
             "tasks": [task.name for task in self.tasks],
-            "seed": str(self.seed),  # These two may be wider than 64 bits.
+            "seed": str(self.seed),  # Numbers may be wider than 64 bits.
             "success_threshold": str(self.success_threshold),
             "scramble": self.scramble,
+            "scramble_seed": str(self.scramble_seed),
             "scheduler": self.scheduler,
         }
 
@@ -210,6 +231,14 @@ def _rules(task: Task) -> type[Instance]:
     if task.quiz:
         return QuizInstance
     return MiniInstance if task.mini else SearchInstance if task.candidates else MicroInstance
+
+
+def _upgraded(state: dict[str, Any]) -> dict[str, Any]:
+    if "version" not in state:  # Version 1 always scrambled by the seed.
+        return state | {"settings": state["settings"] | {"scramble_seed": state["settings"]["seed"]}}
+    if state["version"] != STATE_VERSION:
+        raise ValueError(f"the state has version {state['version']!r}, which needs a later release")
+    return state
 
 
 def _integer(value: Any, role: str) -> int:

@@ -1,8 +1,10 @@
 """What a task is made of: it says what is asked and what is right, and nothing more."""
 
+import pkgutil
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
 from env.draws import Draws
 
@@ -75,6 +77,13 @@ class Task:
             raise TypeError(f"task {self.name} needs a function that yields questions, not {self.ask!r}")
         if type(self.cutoff_factor) is not int or self.cutoff_factor < 1:
             raise ValueError(f"cutoff_factor must be an integer of at least 1, not {self.cutoff_factor!r}")
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """`pickle` finds a function by its name, which the decorator has given to the task."""
+        module = sys.modules.get(getattr(self.ask, "__module__", ""))
+        if module and getattr(module, self.name, None) is self:
+            return pkgutil.resolve_name, (f"{module.__name__}:{self.name}",)
+        return super().__reduce_ex__(protocol)
 
 
 def task(ask: Ask) -> Task:

@@ -11,52 +11,49 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from tyro.conf import arg
-
 import agents as registry
 from agents.checks import require_count, require_known
-from experiments import checkpoint, cli
 from experiments.benchmark.bench import Bench
 from experiments.benchmark.learning import batched_rate
-from experiments.errors import BadInput, LearnerError
+from experiments.cli.command import command
+from experiments.cli.errors import BadInput, LearnerError
+from experiments.cli.flags import Flag, parse
+from experiments.storage.folder import CHECKPOINT
 
 TESTS = Path(__file__).resolve().parents[1] / "tests" / "agents"
 BATCHED = ("controller", "dqn", "nec")
 H100_RATE = 40_000
-Count = Annotated[int, arg(metavar="N")]
 
 
 @dataclass(frozen=True)
 class Flags:
+    """What to check."""
+
     device: Literal["cpu", "gpu", "tpu"] = "gpu"
     """The JAX back end to check."""
     tests: bool = True
     """Run the agents' tests, with every agent on the device."""
-    agents: Annotated[tuple[str, ...], arg(metavar="NAME [NAME ...]")] = tuple(registry.SETTINGS)
+    agents: Annotated[tuple[str, ...], Flag("NAME")] = tuple(registry.SETTINGS)
     """The agents whose runs must repeat. The rate is taken if controller is among them."""
-    steps: Count = 1000
+    steps: int = 1000
     """The length of those runs. The rate is taken over ten times as many."""
-    lanes: Count = 256
+    lanes: int = 256
     """Seeds in lockstep in each process, for the rate."""
-    workers: Count = 1
+    workers: int = 1
     """Processes that share the device, for the rate."""
-    rate: Count = H100_RATE
+    rate: int = H100_RATE
     """The least steps a second in all. The default is the aim for an H100."""
 
-
-def main(argv: Sequence[str] | None = None) -> int:
-    prog = "python -m experiments.check_device"
-    return cli.command(lambda: _run(cli.parse(Flags, argv, prog=prog, description=__doc__)))
-
-
-def _run(flags: Flags) -> int:
-    try:
+    def __post_init__(self) -> None:
         for name in ("steps", "lanes", "workers", "rate"):
-            require_count(f"--{name}", getattr(flags, name))
-        for name in flags.agents:
+            require_count(f"--{name}", getattr(self, name))
+        for name in self.agents:
             require_known("agent", name, registry.SETTINGS)
-    except ValueError as error:
-        raise BadInput(str(error)) from None
+
+
+@command
+def main(words: Sequence[str]) -> int:
+    flags = parse(Flags, words, "check_device", __doc__)
     if flags.tests and not TESTS.is_dir():
         raise BadInput("the tests come only with a checkout: run this there, or pass --no-tests")
     failures = 0
@@ -93,15 +90,15 @@ def _tests(bench: Bench) -> tuple[bool, str]:
     return True, done.output.splitlines()[-1]
 
 
-def _repeats(bench: Bench, steps: int, command: str, *flags: object) -> tuple[bool, str]:
+def _repeats(bench: Bench, steps: int, name: str, *flags: object) -> tuple[bool, str]:
     """Whether two runs end in the same checkpoint, with its weights and its transcript's hash.
 
     The second compiles afresh, since a compiler's own choices could part them.
     """
     saved = []
     for cache in ("true", "false"):
-        done = bench.command(command, *flags, "--max-steps", steps, JAX_ENABLE_COMPILATION_CACHE=cache)
-        saved.append([path.read_bytes() for path in sorted(done.folder.rglob(checkpoint.NAME))])
+        done = bench.command(name, *flags, "--max-steps", steps, JAX_ENABLE_COMPILATION_CACHE=cache)
+        saved.append([path.read_bytes() for path in sorted(done.folder.rglob(CHECKPOINT))])
     same = saved[0] == saved[1] != []
     return same, f"two runs of {steps:,} steps {'are the same' if same else 'differ'}"
 

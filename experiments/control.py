@@ -3,17 +3,16 @@
 import sys
 from collections.abc import Sequence
 
-from experiments import cli, closing, flags, session
+from experiments.cli.command import command
 from experiments.settings import ControlSettings
+from experiments.single import closing, flags
+from experiments.single.supervision import open_run, supervise
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return cli.command(lambda: _run(sys.argv[1:] if argv is None else argv))
-
-
-def _run(words: Sequence[str]) -> int:
-    settings, output, _ = flags.parse(flags.defaults(ControlSettings, words), flags.Output(), words, __doc__)
-    return session.conduct(session.open_run(settings, output), closing.report_control)
+@command
+def main(words: Sequence[str]) -> int:
+    given, line = flags.read(ControlSettings, words, __doc__)
+    return supervise(open_run(ControlSettings, given, line.build(flags.Output)), closing.report_control)
 
 
 if __name__ == "__main__":

@@ -4,34 +4,33 @@ import functools
 import sys
 from collections.abc import Sequence
 
-from experiments import cli, closing, flags, legacy_flags, session
+from experiments.cli.command import command
+from experiments.legacy import flags as legacy
 from experiments.legacy import retired
-from experiments.progress import Progress, Watch
 from experiments.settings import CurriculumSettings
+from experiments.single import closing, flags
+from experiments.single.progress import Progress, Watch
+from experiments.single.supervision import open_run, supervise
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return cli.command(lambda: _run(sys.argv[1:] if argv is None else argv))
-
-
-def _run(words: Sequence[str]) -> int:
+@command
+def main(words: Sequence[str]) -> int:
     retired.refuse(words)
-    default = flags.defaults(CurriculumSettings, words)
-    settings, output, legacy = flags.parse(
-        default, flags.WatchedOutput(), words, __doc__, legacy_flags.LegacyFlags()
-    )
-    if legacy.task_file is not None:
-        settings = legacy_flags.with_task_file(settings, legacy.task_file, words)
-    if legacy.output is not None:
-        legacy_flags.check_output(legacy.output)
-    watching = output.watch or output.watch_rate
-    display = functools.partial(Watch, rate=output.watch_rate) if watching else Progress
-    run = session.open_run(settings, output)
+    given, line = flags.read(CurriculumSettings, words, __doc__, flags.Watching, legacy.LegacyFlags)
+    watching, old = line.build(flags.Watching), line.build(legacy.LegacyFlags)
+    if old.task_file is not None:
+        given = legacy.with_task_file(given, old.task_file)
+    if old.output is not None:
+        legacy.check_output(old.output)
+    watch = functools.partial(Watch, rate=watching.watch_rate)
+    run = open_run(CurriculumSettings, given, line.build(flags.Output))
     try:
-        return session.conduct(run, closing.report_curriculum, display)
+        return supervise(
+            run, closing.report_curriculum, watch if watching.watch or watching.watch_rate else Progress
+        )
     finally:
-        if legacy.output is not None:
-            legacy_flags.copy_result(run.path, legacy.output)
+        if old.output is not None:
+            legacy.copy_result(run.path, old.output)
 
 
 if __name__ == "__main__":

@@ -5,23 +5,20 @@ import functools
 import sys
 from collections.abc import Sequence
 
-from experiments import cli
+from experiments.cli.command import command
+from experiments.cli.tables import Table
 from experiments.measures import passing, ratios
-from experiments.measures.groups import group
-from experiments.measures.tables import Table
+from experiments.measures.groups import caveats, group
 from experiments.records import Record
 from experiments.sweeping import grid, jobs
-from experiments.sweeping.conducting import conduct
+from experiments.sweeping.supervision import supervise
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return cli.command(lambda: _run(sys.argv[1:] if argv is None else argv))
-
-
-def _run(words: Sequence[str]) -> int:
-    chosen = grid.parse_in_order(words, "forgetting", __doc__, grid.Sweep())
+@command
+def main(words: Sequence[str]) -> int:
+    chosen = grid.parse_in_order(words, "forgetting", __doc__)
     twice = [dataclasses.replace(variant, tasks=variant.tasks * 2) for variant in chosen.variants]
-    return conduct("forgetting", chosen, functools.partial(jobs.plan, twice, chosen.seeds), _measure)
+    return supervise("forgetting", chosen, functools.partial(jobs.plan, twice, chosen.seeds), _measure)
 
 
 def _measure(runs: list[Record]) -> list[Table]:
@@ -37,7 +34,7 @@ def _measure(runs: list[Record]) -> list[Table]:
             for at, entry in enumerate(entries[:count])
         ]
         agents.append((each.label, pairs))
-    return [ratios.table("forgetting", "second pass", "first pass", agents)]
+    return [ratios.table("forgetting", "second pass", "first pass", agents, caveats(group(runs)))]
 
 
 if __name__ == "__main__":

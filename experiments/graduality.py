@@ -8,17 +8,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from tyro.conf import arg
-
-from experiments import cli, launch, task_lists
-from experiments.errors import BadInput
+from experiments.cli.command import command
+from experiments.cli.errors import BadInput
+from experiments.cli.flags import Flag
+from experiments.cli.tables import Table
 from experiments.measures import passing, ratios
-from experiments.measures.groups import group
-from experiments.measures.tables import Table
+from experiments.measures.groups import caveats, group
 from experiments.records import Record
+from experiments.runs import resolution
+from experiments.runs.tasks import build, expand
 from experiments.settings import CurriculumSettings
 from experiments.sweeping import grid, jobs
-from experiments.sweeping.conducting import conduct
+from experiments.sweeping.supervision import supervise
 
 IN_ORDER, SCRATCH = "in-order", "from-scratch"
 
@@ -27,26 +28,24 @@ IN_ORDER, SCRATCH = "in-order", "from-scratch"
 class Flags(grid.Sweep):
     """Which runs to make, and where."""
 
-    after: Annotated[tuple[str, ...], arg(metavar="TASK [TASK ...]")] = ()
+    after: Annotated[tuple[str, ...], Flag("TASK")] = ()
     """Tasks that the agent learns first, and that are not measured."""
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return cli.command(lambda: _run(sys.argv[1:] if argv is None else argv))
-
-
-def _run(words: Sequence[str]) -> int:
-    sweep, variants, seeds = chosen = grid.parse_in_order(words, "graduality", __doc__, Flags())
-    tasks, before = variants[0].tasks, task_lists.expand(sweep.after)
+@command
+def main(words: Sequence[str]) -> int:
+    sweep, variants, seeds = chosen = grid.parse_in_order(words, "graduality", __doc__, Flags)
+    tasks, before = variants[0].tasks, expand(sweep.after)
     if variants[0].agent_from is not None:
         raise BadInput("an agent from --agent-from cannot start from scratch; name its tasks with --after")
     for task in tasks:
-        if len(task_lists.build([task])) != 1:
+        if len(build([task])) != 1:
             raise BadInput(f"{task} is a list, and each task must run alone as well; name them one by one")
-    in_order = [launch.check(dataclasses.replace(each, tasks=before + tasks)) for each in variants]
+    in_order = [dataclasses.replace(each, tasks=before + tasks) for each in variants]
+    resolution.try_out(in_order[0])
     grid.require_few(len(variants) * len(seeds) * (1 + len(set(tasks))))
-    first = len(task_lists.build(before))
-    return conduct(
+    first = len(build(before))
+    return supervise(
         "graduality",
         chosen,
         functools.partial(_plan, in_order, tasks, seeds),
@@ -80,7 +79,7 @@ def _measure(tasks: Sequence[str], first: int, runs: list[Record]) -> list[Table
             scratch = [passing.rows_by_position(run).get(0) for run in alone]
             pairs.append(ratios.Pairs(entries[position].label, after, scratch))
         agents.append((each.label, pairs))
-    return [ratios.table("graduality", "in order", "from scratch", agents)]
+    return [ratios.table("graduality", "in order", "from scratch", agents, caveats(group(runs)))]
 
 
 if __name__ == "__main__":

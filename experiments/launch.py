@@ -1,27 +1,30 @@
 """Start and resume runs from Python. Nothing here prints."""
 
 import contextlib
-import dataclasses
 import os
-from collections.abc import Iterator
+import pkgutil
+import sys
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import agents
-from experiments import checkpoint, learners, records, task_lists
-from experiments.curriculum_run import CurriculumRun, make_teacher
-from experiments.errors import BadInput, SaveError
-from experiments.folder import Folder
-from experiments.run import Run
-from experiments.settings import ControlSettings, CurriculumSettings, Settings, flag, from_dict
+from experiments import records
+from experiments.cli.errors import BadInput, NewerFormat, SaveError
+from experiments.runs import learners, provenance, resolution
+from experiments.runs.abilities import Learner
+from experiments.runs.course import Course
+from experiments.runs.loop import Run
+from experiments.runs.provenance import Provenance
+from experiments.runs.recorder import Recorder
+from experiments.settings import Settings
+from experiments.storage import checkpoint, migrations
+from experiments.storage.folder import CHECKPOINT, Folder
+from experiments.user_code import fingerprints, generators
 
-CHANGEABLE = (
-    *("max_steps", "patience", "skip_stuck", "target_return", "target_episodes"),
-    *("device", "checkpoint_every", "explain"),
-)
-"""The settings that a resumed run may change."""
-
-S = TypeVar("S", bound=Settings)
+# By name, since Gymnasium is slow to load.
+COURSES = {
+    "curriculum": "experiments.runs.curriculum:Curriculum",
+    "control": "experiments.runs.control:Control",
+}
 
 
 def run(settings: Settings, out: Path | str | None = None, agent: Any = None) -> records.Record:
@@ -32,16 +35,25 @@ def run(settings: Settings, out: Path | str | None = None, agent: Any = None) ->
 
 
 def start(settings: Settings, out: Path | str | None = None, agent: Any = None) -> Run:
-    """A new run at step 0. With an `agent` object, `settings.agent` is only its name in the results."""
-    settings = complete(settings, own_agent=agent is not None)
-    source = None if settings.agent_from is None else _with_agent(settings.agent_from)
-    label = f"{settings.agent}-seed{settings.seed}"
-    folder = Folder.create(None if out is None else Path(out), label)
+    """A new run at step 0.
+
+    An `agent` object is recorded under its class's name, or under a name of your own in `settings.agent`.
+    """
+    settings = resolution.resolve(settings, agent)
+    source = None if settings.agent_from is None else _with_agent(Path(settings.agent_from))
+    folder = Folder.create(None if out is None else Path(out), f"{settings.agent}-seed{settings.seed}")
     try:
-        with _built(settings, folder, agent) as started:
+        with contextlib.ExitStack() as resources:
+            course, origin = _open(settings, folder.path, agent, resources)
             if source is not None:
-                started.adopt(source)
-            started.begin()
+                course.check_fit(source)
+                _set_agent(course, source)
+                course.take_over(source)
+                origin.take_over(source)
+            started = Run(course, Recorder(course, origin))
+            started.recorder.begin()
+            started.resources.callback(folder.release)
+            started.resources.push(resources.pop_all())
     except BaseException as error:
         folder.abandon()
         if isinstance(error, SaveError):
@@ -50,149 +62,89 @@ def start(settings: Settings, out: Path | str | None = None, agent: Any = None) 
     return started
 
 
-def resume(path: Path | str, agent: Any = None, /, **changes: Any) -> Run:
-    """The run in this folder, at its last checkpoint. `changes` may name the settings in `CHANGEABLE`."""
+def resume(path: Path | str, agent: Any = None, /, accept_edits: bool = False, **changes: Any) -> Run:
+    """The run in this folder, at its last checkpoint. `changes` may name its limits and its device."""
     path = Path(path)
-    if not os.path.isfile(path / checkpoint.NAME):
+    if not os.path.isfile(path / CHECKPOINT):
         checkpoint.read(path)  # Raises with the cause, before a lock file is left in a stranger's folder.
-    folder = Folder(path)
-    try:
+    with contextlib.ExitStack() as resources:
+        resources.callback(Folder(path).release)
         saved = checkpoint.read(path)
-        settings = _changed(_settings_in(saved, path), changes, saved["steps"])
-        with _built(complete(settings, agent is not None, resuming=True), folder, agent) as resumed:
-            resumed.restore(saved)
-    except BaseException:
-        folder.release()
-        raise
+        _refuse_newer_result(path)
+        before = resolution.saved_settings(path, saved)
+        edited = provenance.edited_files(before, saved["fingerprint"])
+        if edited and not accept_edits:
+            raise provenance.refusal_of_edits(edited, f"{path} was saved", "start a new run")
+        settings = resolution.resolve_resumed(before, changes, agent)
+        if settings.max_steps is not None and settings.max_steps < saved["steps"]:
+            raise BadInput(
+                f"--max-steps {settings.max_steps} is in the past: the run is at step {saved['steps']}"
+            )
+        course, origin = _open(settings, path, agent, resources)
+        origin.restore(saved, edited)
+        course.edited_at = saved["steps"] if edited else origin.last_edit
+        course.restore(saved, replay=saved["agent"] is None)
+        if saved["agent"] is not None:
+            _set_agent(course, saved)
+        resumed = Run(course, Recorder(course, origin))
+        resumed.recorder.reopen(saved)
+        resumed.resources.push(resources.pop_all())
     return resumed
 
 
-def complete(settings: S, own_agent: bool = False, resuming: bool = False) -> S:
-    """The settings as a run saves them, with every task and agent setting spelt out. Loads no JAX."""
-    changes: dict[str, Any] = {}
-    if isinstance(settings, CurriculumSettings):
-        changes["tasks"] = task_lists.expand(settings.tasks)
-    given = settings.agent_settings
-    if settings.agent_from is not None and not resuming:
-        given = _inherited(settings, saved_settings(settings.agent_from))
-    if not own_agent:
-        values = learners.full_settings(settings.command, settings.agent, given)
-        kind = learners.settings_class(settings.command, settings.agent)
-        if isinstance(settings, ControlSettings) and None in values.values() and hasattr(kind, "completed"):
-            # Defaults that follow from the observation are saved too, as a later release may have others.
-            values = dataclasses.asdict(kind(**values).completed(_observation(settings)))
-        changes["agent_settings"] = values
-    return dataclasses.replace(settings, **changes)
+def _open(
+    settings: Settings, folder: Path, agent: Any, resources: contextlib.ExitStack
+) -> tuple[Course, Provenance]:
+    """The course at step 0 with its learner. `resources` closes them."""
+    given = [] if agent is None else list(filter(fingerprints.is_users, [type(agent).__module__]))
+    if seeded := bool(given or provenance.load_named_modules(settings)):
+        fingerprints.watch_files()
+        generators.seed(settings.seed)
+    course: Course = pkgutil.resolve_name(COURSES[settings.command])(settings, folder)
+    resources.callback(course.close)
+    if seeded or course.modules:
+        generators.seed(settings.seed)  # Again, so that the learner starts alike whatever the course drew.
+    learner = Learner(course.make_agent() if agent is None else agent)
+    if learner.closes is not None:
+        resources.callback(learner.closes.close)
+    if settings.frozen:
+        if learner.freezes is None:
+            raise BadInput(f"--frozen needs an agent with an attribute frozen, and {settings.agent} has none")
+        learner.freezes.frozen = True
+    course.enrol(learner)
+    return course, Provenance(settings, [*given, *course.modules])
 
 
-def check(settings: S) -> S:
-    """`complete`, and try the tasks or the environment too, so that a sweep fails before any work."""
-    settings = complete(settings)
-    any_settings: Settings = settings
-    if isinstance(any_settings, CurriculumSettings):
-        make_teacher(any_settings)
-    else:
-        _observation(any_settings)
-    return settings
-
-
-def saved_settings(path: Path | str) -> Settings:
-    """The settings in a folder's checkpoint."""
-    return _settings_in(checkpoint.read(Path(path)), path)
-
-
-@contextlib.contextmanager
-def _built(settings: Settings, folder: Folder, agent: Any) -> Iterator[Run]:
-    """A run with its agent, which is closed again if the block fails."""
-    built: Run
-    if isinstance(settings, CurriculumSettings):
-        built = CurriculumRun(settings, folder, agent)
-    else:
-        from experiments.control_run import ControlRun  # Gymnasium is slow to load.
-
-        built = ControlRun(settings, folder, agent)
+def _set_agent(course: Course, saved: dict[str, Any]) -> None:
+    name, state = course.settings.agent, saved["agent"]["state"]
+    if (saves := course.learner.saves) is None:
+        raise BadInput(f"{name} was saved with its state, but now has no get_state and set_state")
     try:
-        if getattr(settings, "explain", False) and not hasattr(built.agent, "explain"):
-            raise BadInput(f"--explain needs an agent with a method explain, and {settings.agent} has none")
-        if settings.frozen:
-            if not hasattr(built.agent, "frozen"):
-                raise BadInput(
-                    f"--frozen needs an agent with an attribute frozen, and {settings.agent} has none"
-                )
-            built.agent.frozen = True
-        yield built
-    except BaseException:
-        built.release()
-        raise
+        saves.set_state(state)
+    except Exception as error:
+        if name in learners.built_in(course.settings.command) and isinstance(
+            error, KeyError | TypeError | ValueError
+        ):
+            raise BadInput(f"the saved {name} does not fit this release: {error!r}") from None
+        if saved["format_version"] > 1 or "torch" not in sys.modules:
+            raise
+        saves.set_state(migrations.with_tensors(state))
+    if "generators" in saved["agent"]:
+        generators.set_state(saved["agent"]["generators"])
 
 
-def _observation(settings: ControlSettings) -> agents.Observation:
-    from experiments import spaces
-
-    with contextlib.closing(spaces.make_environment(settings.env)) as environment:
-        spaces.actions_of(settings.env, environment.action_space)
-        return spaces.observations_of(settings.env, environment.observation_space)[0]
-
-
-def _settings_in(saved: dict[str, Any], path: Path | str) -> Settings:
-    try:
-        return from_dict(saved["settings"])
-    except (KeyError, TypeError) as error:
-        raise BadInput(f"{path} has settings that this release does not know: {error}") from None
-
-
-def _changed(saved: Settings, changes: dict[str, Any], steps: int) -> Settings:
-    changeable = (*CHANGEABLE, "agent_settings") if saved.agent == learners.REMOTE else CHANGEABLE
-    for name, value in changes.items():
-        if not hasattr(saved, name):
-            raise BadInput(f"a run of experiments.{saved.command} has no setting {name!r}")
-        if name in changeable:
-            continue
-        if name == "agent_settings":
-            _require_same(
-                learners.full_settings(saved.command, saved.agent, saved.agent_settings), value, "--resume"
-            )
-        else:
-            _require_same(
-                vars(saved), {name: task_lists.expand(value) if name == "tasks" else value}, "--resume"
-            )
-    settings = dataclasses.replace(
-        learners.without_command(saved), **{key: changes[key] for key in changeable if key in changes}
-    )
-    if settings.max_steps is not None and settings.max_steps < steps:
-        raise BadInput(f"--max-steps {settings.max_steps} is in the past: the run is at step {steps}")
-    if (command := saved.agent_settings.get("learner_cmd")) and not settings.agent_settings.get(
-        "learner_cmd"
-    ):
-        raise BadInput(f"a saved command is never run; give --learner-cmd again (it was {command!r:.200})")
-    return settings
-
-
-def _require_same(saved: dict[str, Any], given: dict[str, Any], because: str) -> None:
-    for name, value in given.items():
-        if (tuple(value) if isinstance(value, list) else value) != learners.with_tuples(saved).get(name):
-            raise BadInput(
-                f"{because} keeps the saved settings, where {flag(name)} is {saved.get(name)!r:.80}; "
-                "leave that flag out, or start afresh"
-            )
-
-
-def _inherited(settings: Settings, source: Settings) -> dict[str, Any]:
-    if (source.command, source.agent) != (settings.command, settings.agent):
-        raise BadInput(
-            f"{settings.agent_from} holds the agent {source.agent} of experiments.{source.command}, "
-            f"not {settings.agent} of experiments.{settings.command}"
-        )
-    if source.agent == learners.REMOTE:
-        raise BadInput(f"{settings.agent_from} holds no saved agent: its learner was remote")
-    given = {key: value for key, value in settings.agent_settings.items() if key in source.agent_settings}
-    _require_same(source.agent_settings, given, "--agent-from")
-    return settings.agent_settings | source.agent_settings
-
-
-def _with_agent(path: str) -> dict[str, Any]:
-    saved = checkpoint.read(Path(path))
+def _with_agent(path: Path) -> dict[str, Any]:
+    saved = checkpoint.read(path)
     if saved["agent"] is None:
         cause = "its agent has no get_state" if saved["steps"] else "it made no step"
         raise BadInput(f"{path} holds no saved agent: {cause}")
     return saved
+
+
+def _refuse_newer_result(path: Path) -> None:
+    try:
+        records.read(path)
+    except NewerFormat:
+        raise
+    except BadInput:
+        pass  # The checkpoint and the logs hold all that it said.

@@ -5,15 +5,13 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Annotated
-
-from tyro.conf import arg
 
 import env
-from experiments import cli, task_lists
-from experiments.curriculum_run import make_teacher
-from experiments.errors import BadInput
+from experiments.cli.command import command
+from experiments.cli.errors import BadInput
+from experiments.cli.flags import CommandLine
+from experiments.cli.text import visible
+from experiments.runs.tasks import make_teacher
 from experiments.settings import CurriculumSettings
 
 INTRODUCTION = """\
@@ -24,18 +22,6 @@ You are kept silent while the teacher speaks. Ctrl-D ends the game."""
 ESCAPE = re.compile(r"\\(n|\\|x[0-9a-fA-F]{2})")
 REWARDS = {-1: "-1", 0: " 0", 1: "+1"}
 SPELLINGS = {ord("\n"): "\\n", ord("\\"): "\\\\"}
-
-
-@dataclass(frozen=True)
-class Flags:
-    tasks: Annotated[tuple[str, ...], arg(metavar="TASK [TASK ...]")] = CurriculumSettings.tasks
-    """Tasks in order: names (micro5.7), ranges (micro6..micro10), groups (mini) or module:name."""
-    seed: Annotated[int, arg(metavar="N")] = CurriculumSettings.seed
-    """Fixes every draw of the teacher."""
-    scramble: bool = CurriculumSettings.scramble
-    """Permute the printable bytes, to see the tasks as a learner without English does."""
-    success_threshold: Annotated[int, arg(metavar="N")] = CurriculumSettings.success_threshold
-    """Instances to solve in a row to pass a task."""
 
 
 class Game:
@@ -51,7 +37,7 @@ class Game:
         while not teacher.done:
             if teacher.position != position:
                 position = teacher.position
-                print(f"\nTask {position + 1} of {len(teacher.tasks)}: {cli.visible(teacher.task)}")
+                print(f"\nTask {position + 1} of {len(teacher.tasks)}: {visible(teacher.task)}")
             while not teacher.waiting:
                 self._send(env.SPACE)
             print(f"\nteacher    {quoted(self._heard)}")
@@ -104,7 +90,7 @@ def _read(prompt: str) -> bytes:
     while True:
         line = input(prompt).removesuffix("\r")
         if not sys.stdin.isatty():
-            print(cli.visible(line))
+            print(visible(line))
         try:
             return ESCAPE.sub(_unescaped, line or " ").encode("latin-1")
         except UnicodeEncodeError as error:
@@ -115,15 +101,12 @@ def _unescaped(escape: re.Match[str]) -> str:
     return escape[0].encode().decode("unicode_escape")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return cli.command(
-        lambda: _run(cli.parse(Flags, argv, prog="python -m experiments.play", description=__doc__))
-    )
-
-
-def _run(flags: Flags) -> None:
-    settings = CurriculumSettings(**vars(flags))
-    teacher = make_teacher(replace(settings, tasks=task_lists.expand(settings.tasks)))
+@command
+def main(words: Sequence[str]) -> None:
+    line = CommandLine(words, "play", __doc__)
+    line.add(CurriculumSettings, only=("tasks", "seed", "scramble", "success_threshold"))
+    line.read()
+    teacher = make_teacher(line.build(CurriculumSettings))
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     with contextlib.suppress(ImportError):

@@ -7,27 +7,28 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from tyro.conf import Positional, arg
-
-from experiments import cli
-from experiments.errors import BadInput, SaveError
-from experiments.folder import saving, write_atomically
+from experiments.cli.command import command
+from experiments.cli.errors import BadInput, SaveError
+from experiments.cli.flags import Flag, parse
+from experiments.cli.text import visible
 from experiments.measures import collection
 from experiments.measures.groups import group
-from experiments.text import visible
+from experiments.storage.folder import saving, write_atomically
 
 FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 
 
 @dataclass(frozen=True)
 class Flags:
-    folders: Annotated[Positional[tuple[Path, ...]], arg(metavar="DIR [DIR ...]")]
+    """Which runs to report, and where."""
+
+    folders: Annotated[tuple[Path, ...], Flag("DIR", positional=True)]
     """Run folders, or folders that hold runs at any depth."""
-    out: Annotated[Path | None, arg(metavar="FILE")] = None
+    out: Annotated[Path | None, Flag("FILE")] = None
     """The page. Without it and without --figure, report.html."""
-    figure: Annotated[Path | None, arg(metavar="FILE")] = None
+    figure: Annotated[Path | None, Flag("FILE")] = None
     """Save the page's first figure, as .svg, .png or .pdf."""
-    title: Annotated[str, arg(metavar="TEXT")] = "Report"
+    title: str = "Report"
     """The page's heading."""
     log_steps: bool = False
     """Draw the tasks passed against steps on a logarithmic axis."""
@@ -42,12 +43,9 @@ class Flags:
             raise BadInput(f"{self.out} exists and is no page; choose a name that ends in .html")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return cli.command(lambda: _run(argv))
-
-
-def _run(argv: Sequence[str] | None) -> None:
-    flags = cli.parse(Flags, argv, prog="python -m experiments.report", description=__doc__)
+@command
+def main(words: Sequence[str]) -> None:
+    flags = parse(Flags, words, "report", __doc__)
     groups = group(collection.find(flags.folders))
     from experiments.reporting import figures, page  # Matplotlib is slow to load.
 

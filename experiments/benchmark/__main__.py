@@ -11,14 +11,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from tyro.conf import arg
-
 from agents.checks import require_known, require_number
-from experiments import cli
 from experiments.benchmark import learning, scaling, teaching
 from experiments.benchmark.bench import Bench
 from experiments.benchmark.figures import HEADING, Figure
-from experiments.errors import BadInput
+from experiments.cli.command import command
+from experiments.cli.flags import Flag, parse
 
 Section = Callable[[Bench], Iterator[Figure]]
 
@@ -45,27 +43,25 @@ GROUPS = {"targets": tuple(TARGETS), "all": tuple(SECTIONS)}
 
 @dataclass(frozen=True)
 class Flags:
-    sections: Annotated[tuple[str, ...], arg(metavar="NAME [NAME ...]")] = ("all",)
+    """What to time."""
+
+    sections: Annotated[tuple[str, ...], Flag("NAME")] = ("all",)
     """Sections from the list above, or the groups targets (teacher to scaling) and all."""
-    size: Annotated[float, arg(metavar="X")] = 1.0
+    size: float = 1.0
     """Multiplies the numbers of steps. The targets hold, and are shown, only at 1."""
     device: Literal["cpu", "gpu", "tpu"] = "cpu"
     """The agents' JAX back end. The baseline stays on the CPU."""
 
-
-def main(argv: Sequence[str] | None = None) -> int:
-    listing = "\n\n".join(f"{name}: {inspect.getdoc(section)}" for name, section in SECTIONS.items())
-    about = {"prog": "python -m experiments.benchmark", "description": f"{__doc__}\n{listing}"}
-    return cli.command(lambda: _run(cli.parse(Flags, argv, lambda flag: "", **about)))
-
-
-def _run(flags: Flags) -> None:
-    try:
-        require_number("--size", flags.size, least=1e-4, most=100)
-        for name in flags.sections or ("",):
+    def __post_init__(self) -> None:
+        require_number("--size", self.size, least=1e-4, most=100)
+        for name in self.sections:
             require_known("section", name, [*GROUPS, *SECTIONS])
-    except ValueError as error:
-        raise BadInput(str(error)) from None
+
+
+@command
+def main(words: Sequence[str]) -> None:
+    listing = "\n\n".join(f"{name}: {inspect.getdoc(section)}" for name, section in SECTIONS.items())
+    flags = parse(Flags, words, "benchmark", f"{__doc__}\n{listing}")
     with tempfile.TemporaryDirectory(prefix="commai-benchmark-") as folder:
         bench = Bench(Path(folder), flags.size, flags.device)
         bench.require_device()

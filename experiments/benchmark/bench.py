@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from experiments import records
 from experiments.benchmark import stopwatch
-from experiments.errors import BadInput, LearnerError
+from experiments.cli.errors import BadInput, LearnerError
 
 T = TypeVar("T")
 BASELINE_STEPS = 3000
@@ -90,9 +90,11 @@ class Bench:
         self.command(name, *flags, "--max-steps", 1)
         return self.command(name, *flags)
 
-    def probe(self, name: str, *arguments: object) -> tuple[Any, float]:
-        """What a function of `probes` returns in a process of its own, and that process's megabytes."""
-        done = self.python("-m", "experiments.benchmark.probes", name, json.dumps([self.device, *arguments]))
+    def in_process(self, name: str, *arguments: object) -> tuple[Any, float]:
+        """What a function of `in_process` returns in a process of its own, and that process's megabytes."""
+        done = self.python(
+            "-m", "experiments.benchmark.in_process", name, json.dumps([self.device, *arguments])
+        )
         return json.loads(done.output.splitlines()[-1]), done.megabytes
 
     def beside_baseline(self, work: Callable[[], T]) -> tuple[T, float | None]:

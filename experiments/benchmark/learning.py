@@ -67,7 +67,7 @@ def each_agent(bench: Bench) -> Iterator[Figure]:
 
     def measure() -> dict[str, list[float]]:
         timings = {
-            f"{label} through Python": [bench.probe("agent_steps", name, n, settings)[0] for n in counts]
+            f"{label} through Python": [bench.in_process("agent_steps", name, n, settings)[0] for n in counts]
             for label, (name, settings) in variants.items()
         }
         for name in agents.CONTROL_SETTINGS:
@@ -85,10 +85,10 @@ def memory(bench: Bench) -> Iterator[Figure]:
     """`nec` on CartPole with 10,000, 100,000 and 500,000 entries for each action."""
     sizes = [max(1000, bench.sized(entries)) for entries in (10_000, 100_000, 500_000)]
     for entries in sizes:  # Compiling takes more memory than a small run.
-        bench.probe("full_memory", entries, 1)
-    probes = [bench.probe("full_memory", entries, bench.sized(500)) for entries in sizes]
-    (least_seconds, _), least_peak = probes[0]
-    for entries, ((seconds, megabytes), peak) in zip(sizes, probes, strict=True):
+        bench.in_process("full_memory", entries, 1)
+    timings = [bench.in_process("full_memory", entries, bench.sized(500)) for entries in sizes]
+    (least_seconds, _), least_peak = timings[0]
+    for entries, ((seconds, megabytes), peak) in zip(sizes, timings, strict=True):
         work = f"`nec` with {entries:,} entries an action"
         limit = entries / sizes[0] if entries > sizes[0] else None
         of_least = f"times that of {sizes[0]:,}"

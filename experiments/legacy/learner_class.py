@@ -6,8 +6,9 @@ from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any
 
-from experiments.errors import BadInput, LearnerError
-from experiments.loading import load, search_current_folder, seed_global_generators
+from experiments.cli.errors import BadInput, LearnerError
+from experiments.user_code import classes
+from experiments.user_code.loading import search_current_folder
 
 
 class BaseLearner:
@@ -26,12 +27,9 @@ class BaseLearner:
 class ClassLearner:
     """Builds `package.module.Class` with no arguments, and steps it."""
 
-    def __init__(self, name: str, seed: int) -> None:
+    def __init__(self, name: str) -> None:
         self._name = name
-        seed_global_generators(seed)
-        kind = find_class(name)
-        seed_global_generators(seed)  # Again, as only the first import of its module may draw.
-        learner = kind()
+        learner = find_class(name)()
         self._next = _method(learner, name, "next")
         self._reward = _method(learner, name, "try_reward" if hasattr(learner, "try_reward") else "reward")
 
@@ -54,9 +52,7 @@ def find_class(name: str) -> type:
     if not all(part.isidentifier() for part in (*module.split("."), class_name)) or class_name == "py":
         raise BadInput(f"cannot load {name!r}: write a dotted name, as in learners.my_learner.MyLearner")
     _supply_base_module()
-    kind = load(f"{module}:{class_name}")
-    if not isinstance(kind, type):
-        raise BadInput(f"{name} is a {type(kind).__name__}, not a class; name the learner's class")
+    kind = classes.find(f"{module}:{class_name}")
     try:
         inspect.signature(kind).bind()
     except (TypeError, ValueError) as error:

@@ -6,7 +6,7 @@ import shlex
 import signal
 import subprocess
 
-from experiments.errors import BadInput
+from experiments.cli.errors import BadInput
 
 GRACE_SECONDS = 2.0
 

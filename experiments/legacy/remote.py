@@ -1,9 +1,12 @@
 """The 2017 remote learner: another process, in any language, behind a ZeroMQ PAIR socket."""
 
 import math
+from dataclasses import dataclass
+from typing import Annotated
 
-from experiments import signals
-from experiments.errors import BadInput, LearnerError
+from experiments.cli import signals
+from experiments.cli.errors import BadInput, LearnerError
+from experiments.cli.flags import Flag
 from experiments.legacy.process import LearnerProcess
 
 NAME = "learners.base.RemoteLearner"
@@ -17,6 +20,20 @@ LOOK_UP_EVERY_MS = 100
 _MESSAGES = [chr(byte).encode() for byte in range(256)]
 _BYTES = {message: byte for byte, message in enumerate(_MESSAGES)}
 _REWARDS = {-1: b"-1", 0: b"0", 1: b"1"}
+
+
+@dataclass(frozen=True)
+class RemoteSettings:
+    """A learner in another process, behind a ZeroMQ socket."""
+
+    learner_cmd: Annotated[str | None, Flag("COMMAND")] = None
+    """Launch the learner with this command, and the port as its last argument."""
+    learner_port: int = PORT
+    """The port on which the teacher listens."""
+    learner_address: str = ADDRESS
+    """The address on which it listens."""
+    learner_timeout: float = TIMEOUT
+    """Seconds to wait for a reply."""
 
 
 class RemoteLearner:
@@ -87,10 +104,7 @@ class RemoteLearner:
             self._context.destroy(linger=0)
 
     def _await_hello(self) -> None:
-        def give_up(number: int) -> None:
-            raise signals.Interrupted(number)
-
-        with signals.handled(give_up):
+        with signals.caught():
             greeting = self._receive(f"did not connect to {self.endpoint} and send hello")
         if greeting != b"hello":
             raise LearnerError(f"the remote learner must first send hello, not {greeting!r:.80}")

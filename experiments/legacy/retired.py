@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from experiments.errors import BadInput
+from experiments.cli.errors import BadInput
 
 _VIEW = "use --watch to see the dialogue, or python -m experiments.play to be the learner"
 _WORLD = "no task of the curriculum has a world to show; use --watch to see the dialogue"

@@ -1,6 +1,5 @@
 """The 2017 task file: JSON that names tasks and a scheduler by their Python types."""
 
-import difflib
 import json
 import re
 from collections.abc import Mapping
@@ -8,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import env
-from experiments.errors import BadInput
+from agents.checks import suggestion
+from experiments.cli.errors import BadInput
 
 LARGEST_FILE = 1_000_000
 DEEPEST_NESTING = 32
@@ -123,5 +123,4 @@ def _look_up(table: Mapping[str, Any], name: Any, role: str) -> Any:
     alike = [known for known in table if known.strip().lower() == name.strip().lower()]
     if len(alike) == 1:
         return table[alike[0]]
-    nearest = difflib.get_close_matches(name[:100], list(table)[:1000], n=1)
-    raise BadInput(f"unknown {role} {name!r:.120}" + (f"; did you mean {nearest[0]}?" if nearest else ""))
+    raise BadInput(f"unknown {role} {name!r:.120}{suggestion(name, table)}")

@@ -7,24 +7,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from tyro.conf import Positional, arg
-
-from experiments import cli
-from experiments.errors import BadInput
+from agents.checks import require_count
+from experiments.cli.command import command
+from experiments.cli.errors import BadInput
+from experiments.cli.flags import Flag, parse
+from experiments.cli.tables import Format, render
 from experiments.measures import collection, overview
-from experiments.measures.tables import Format, render
-from experiments.settings import require_count
 
 
 @dataclass(frozen=True)
 class Flags:
-    folders: Annotated[Positional[tuple[Path, ...]], arg(metavar="DIR [DIR ...]")]
+    """Which runs to measure, and how."""
+
+    folders: Annotated[tuple[Path, ...], Flag("DIR", positional=True)]
     """Run folders, or folders that hold runs at any depth."""
     format: Format = "text"
     """How the tables are printed."""
-    target_return: Annotated[tuple[float, ...], arg(metavar="R [R ...]")] = ()
+    target_return: Annotated[tuple[float, ...], Flag("R")] = ()
     """For control runs: count the steps until the last episodes average each of these."""
-    target_episodes: Annotated[int | None, arg(metavar="N")] = None
+    target_episodes: int | None = None
     """How many episodes an average covers. Without it, as many as in the run."""
 
     def __post_init__(self) -> None:
@@ -34,12 +35,9 @@ class Flags:
             raise BadInput("--target-return takes finite numbers")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    return cli.command(lambda: _run(argv))
-
-
-def _run(argv: Sequence[str] | None) -> None:
-    flags = cli.parse(Flags, argv, prog="python -m experiments.measures", description=__doc__)
+@command
+def main(words: Sequence[str]) -> None:
+    flags = parse(Flags, words, "measures", __doc__)
     tables = overview.tables(collection.find(flags.folders), flags.target_return, flags.target_episodes)
     print(render(tables, flags.format), end="")
 

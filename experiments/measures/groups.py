@@ -1,26 +1,18 @@
-"""Sort runs into groups that differ in nothing but their seeds, and name each by what sets it apart."""
+"""Sort runs into groups that differ in nothing but their seeds, and name each by what sets it apart.
 
-import collections
+No run is left out but an exact copy, and the groups do not depend on the order of the runs.
+"""
+
 import json
+import math
+import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import env
+from experiments.measures import labels
 from experiments.records import Record
 from experiments.settings import to_dict
-
-# A limit only censors a run, and the rest changes none of its steps. The environment has its own column.
-UNIMPORTANT = (
-    "seed",
-    "max_steps",
-    "target_return",
-    "target_episodes",
-    "checkpoint_every",
-    "explain",
-    "device",
-)
-UNNAMED = ("command", "agent", "env")
 
 T = TypeVar("T")
 
@@ -30,103 +22,49 @@ class Group:
     label: str
     runs: Sequence[Record]
     """In the order of their seeds, which differ."""
+    copies: int = 0
+    """Further runs, each with the seed and the transcript of one of these."""
 
     @property
     def settings(self) -> Any:
         return self.runs[0].settings
 
-    @property
-    def unfinished(self) -> int:
-        return sum(not run.finished for run in self.runs)
-
 
 def group(runs: Iterable[Record]) -> list[Group]:
-    alike = split(runs, lambda run: json.dumps(_conditions(run), sort_keys=True))
-    conditions = [_conditions(each[0]) for each in alike]
-    groups = []
-    for members, label in zip(alike, _labels(conditions), strict=True):
-        # A copy of a run is no further evidence.
-        members = [same[0] for same in split(members, _identity)]
-        for part, place in _apart(members):
-            groups.append(Group(f"{label} in {place}" if place else label, sorted(part, key=_seed)))
-    return groups
-
-
-def unfinished_note(groups: Sequence[Group]) -> list[str]:
-    count = sum(each.unfinished for each in groups)
-    note = f"Runs that failed, were interrupted or are still going: {count:,}. They count as far as they got."
-    return [note] if count else []
-
-
-def _conditions(run: Record) -> dict[str, Any]:
-    values = {name: value for name, value in to_dict(run.settings).items() if name not in UNIMPORTANT}
-    patience = values.pop("patience", None)
-    if values.get("skip_stuck"):  # Then the patience decides when the next task begins.
-        values["skip_stuck"] = patience
-    return values
-
-
-def _labels(conditions: list[dict[str, Any]]) -> list[str]:
-    """The agent's name, with each setting that differs among the groups that it would be taken for."""
-    labels = {}
-    for indices in split(
-        range(len(conditions)), lambda n: (conditions[n]["command"], conditions[n].get("env"))
-    ):
-        varied = [name for name in _varied([conditions[n] for n in indices]) if name not in UNNAMED]
-        for same_agent in split(indices, lambda n: conditions[n]["agent"]):
-            own = _varied([conditions[n]["agent_settings"] for n in same_agent])
-            for n in same_agent:
-                values = conditions[n]
-                words = [_word(name, values["agent_settings"].get(name)) for name in own]
-                words += [
-                    _word(name, values[name])
-                    for name in varied
-                    if name != "agent_settings" and values.get(name) not in (None, False)
-                ]
-                labels[n] = " ".join([values["agent"], *filter(None, words)])
-    counts = collections.Counter(
-        (conditions[n]["command"], conditions[n].get("env"), labels[n]) for n in labels
-    )
+    """The groups come in the order of their first runs."""
+    runs = list(runs)
+    conditions = {id(run): _conditions(run) for run in runs}
+    for neighbours in split(runs, lambda run: (_parent(run), _key(conditions[id(run)], run.settings.LIMITS))):
+        limits = _shared_limits(neighbours)
+        for run in neighbours:
+            conditions[id(run)] |= limits
+    alike = split(runs, lambda run: _key(conditions[id(run)]))
+    parts = [part for each in alike for same_code in _by_version(each) for part in _by_experiment(same_code)]
+    order = {id(run): number for number, run in enumerate(runs)}
+    parts.sort(key=lambda part: min(order[id(run)] for run in part))
+    kept = [sorted((same[0] for same in split(part, _seed)), key=_seed) for part in parts]
+    names = labels.distinct([(conditions[id(each[0])], each) for each in kept])
     return [
-        labels[n] if counts[each["command"], each.get("env"), labels[n]] == 1 else f"{labels[n]} #{n + 1}"
-        for n, each in enumerate(conditions)
+        Group(name, each, len(part) - len(each)) for name, each, part in zip(names, kept, parts, strict=True)
     ]
 
 
-def _varied(tables: list[dict[str, Any]]) -> list[str]:
-    names = {name: None for table in tables for name in table}
-    return [name for name in names if any(table.get(name) != tables[0].get(name) for table in tables)]
-
-
-def _word(name: str, value: Any) -> str:
-    if name == "tasks" and isinstance(value, tuple):
-        if value == env.TASKS:
-            return ""
-        return f"on {'+'.join(value)}" if len(value) < 3 else f"on {value[0]}..{value[-1]} ({len(value)})"
-    if value is True:
-        return name
-    return f"{name}={'+'.join(map(str, value)) if isinstance(value, list) else value}"
-
-
-def _apart(runs: list[Record]) -> list[tuple[list[Record], str]]:
-    """Runs with one seed and two transcripts are not of one experiment: a learner's code may have changed."""
-    if len(set(map(_seed, runs))) == len(runs):
-        return [(runs, "")]
-    parts = []
-    for neighbours in split(runs, lambda run: run.path.parent):
-        if len(set(map(_seed, neighbours))) == len(neighbours):
-            parts.append((neighbours, str(neighbours[0].path.parent)))
-        else:
-            parts += [([run], str(run.path)) for run in neighbours]
-    return parts
-
-
-def _seed(run: Record) -> int:
-    return run.settings.seed
-
-
-def _identity(run: Record) -> Hashable:
-    return run.settings.seed, str(run.result.get("transcript_sha256"))
+def caveats(groups: Sequence[Group]) -> list[str]:
+    """What a reader of these groups' figures must know."""
+    runs = [run for each in groups for run in each.runs]
+    counts = {
+        "Runs that failed, were interrupted or are still going: {:,}. They count as cut short.": sum(
+            not run.finished for run in runs
+        ),
+        "Runs whose code changed on the way: {:,}. Their results say how, under `changes`.": sum(
+            bool(run.result["changes"]) for run in runs
+        ),
+        "Exact copies of another run: {:,}. They count once.": sum(each.copies for each in groups),
+    }
+    notes = [note.format(count) for note, count in counts.items() if count]
+    if files := labels.files_with_versions(runs):
+        notes.append(f"The runs were made with more than one version of {', '.join(files)}.")
+    return notes
 
 
 def split(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
@@ -134,3 +72,77 @@ def split(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     for item in items:
         parts.setdefault(key(item), []).append(item)
     return list(parts.values())
+
+
+def _conditions(run: Record) -> dict[str, Any]:
+    settings = to_dict(run.settings)
+    own = {name: value for name, value in settings["agent_settings"].items() if value is not None}
+    return {
+        name: value for name, value in settings.items() if name not in ("seed", *run.settings.INCIDENTAL)
+    } | {
+        "agent_settings": own,
+        "agent_version": run.result["agent_version"],
+        "changes": [(change["cause"], change["before"]) for change in run.result["changes"]],
+    }
+
+
+def _key(conditions: dict[str, Any], without: Sequence[str] = ()) -> str:
+    return json.dumps({name: conditions[name] for name in conditions.keys() - without}, sort_keys=True)
+
+
+def _shared_limits(runs: list[Record]) -> dict[str, Any]:
+    """For the seeds in one folder: the highest limits of any, if all would have gone just so under those.
+
+    A sweep that is repeated with higher limits does not touch the runs that ended within the lower ones.
+    """
+    limits = [{name: vars(run.settings)[name] for name in run.settings.LIMITS} for run in runs]
+    highest = max(limits, key=lambda each: [math.inf if value is None else value for value in each.values()])
+    distinct_seeds = len(set(map(_seed, runs))) == len(runs)
+    return highest if distinct_seeds and all(_holds_under(run, highest) for run in runs) else {}
+
+
+def _holds_under(run: Record, limits: dict[str, Any]) -> bool:
+    own, stopped = vars(run.settings), run.result["stopped"]
+    changed = {name for name in limits if limits[name] != own[name]}
+    if stopped != "max-steps":
+        changed.discard("max_steps")
+    if changed & {"patience", "skip_stuck"} and limits["patience"] >= own["patience"]:
+        ran_out = stopped == "patience" or any(task["skipped"] for task in run.result["tasks"])
+        changed -= set() if ran_out else {"patience", "skip_stuck"}
+    return not changed
+
+
+def _by_version(runs: list[Record]) -> list[list[Record]]:
+    """A run may not have come to read a file, so only files that have two versions set runs apart."""
+    files = labels.files_with_versions(runs)
+    return split(runs, lambda run: tuple(map(run.result["fingerprint"].get, files)))
+
+
+def _by_experiment(runs: list[Record]) -> list[list[Record]]:
+    """One seed with two transcripts means two experiments. Each takes whole folders, as many as fit."""
+    ranked = sorted(runs, key=lambda run: (not run.finished, os.path.realpath(run.path)))
+    folders = [part for each in split(ranked, _parent) for part in _merged([run] for run in each)]
+    return _merged(sorted(folders, key=len, reverse=True))
+
+
+def _merged(parts: Iterable[list[Record]]) -> list[list[Record]]:
+    """Each part joins the first earlier one with which it agrees on every seed that both have."""
+    merged: list[tuple[dict[int, object], list[Record]]] = []
+    for part in parts:
+        hashes = {_seed(run): run.result["transcript_sha256"] for run in part}
+        for known, members in merged:
+            if all(known.get(seed, value) == value for seed, value in hashes.items()):
+                known |= hashes
+                members += part
+                break
+        else:
+            merged.append((hashes, list(part)))
+    return [members for _, members in merged]
+
+
+def _parent(run: Record) -> str:
+    return os.path.dirname(os.path.realpath(run.path))
+
+
+def _seed(run: Record) -> int:
+    return run.settings.seed

@@ -1,4 +1,4 @@
-"""Medians over seeds with bootstrap intervals, where some values are only known to lie in a range.
+"""Medians over seeds with confidence intervals, where some values are only known to lie in a range.
 
 A run that stopped before it passed took more steps than it was given, so its value is a range with no upper
 end. A median only rises with its values: the medians of the lower and of the upper ends enclose the true one.
@@ -6,14 +6,13 @@ end. A median only rises with its values: the medians of the lower and of the up
 
 import functools
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import numpy as np
-
-RESAMPLES = 4_000
-CONFIDENCE = 0.95
+TAIL = 40
+"""Each end of an interval misses the true median at most one time in so many, which gives 95%."""
 
 
 class Bounds(NamedTuple):
@@ -79,21 +78,23 @@ class Median:
 
 
 def median(values: Sequence[Bounds]) -> Median:
-    """The median with a percentile bootstrap interval. The same values, in any order, give the same one."""
-    ends = np.sort(np.array(values, dtype=float), axis=0)  # [seeds, 2]
-    least, most = np.median(ends, axis=0).tolist()
-    if len(ends) == 1:
-        return Median(least, most, None, None)
-    # scipy.stats.bootstrap interpolates between resamples, which turns an open end into NaN.
-    medians = np.sort(ends[_middle_ranks(len(ends))].mean(axis=1), axis=0)  # [resamples, 2]
-    tail = int(RESAMPLES * (1 - CONFIDENCE) / 2)
-    low, high = float(medians[tail, 0]), float(medians[-1 - tail, 1])
-    return Median(least, most, low if math.isfinite(low) else None, high if math.isfinite(high) else None)
+    """The median, with the interval between two order statistics that holds for any distribution."""
+    lower, upper = (sorted(map(float, ends)) for ends in zip(*values, strict=True))
+    rank = interval_rank(len(values))
+    ends = (lower[rank - 1], upper[-rank]) if rank else (-math.inf, math.inf)
+    low, high = (end if math.isfinite(end) else None for end in ends)
+    return Median(statistics.median(lower), statistics.median(upper), low, high)
 
 
 @functools.cache
-def _middle_ranks(seeds: int) -> np.ndarray:
-    """For each resample, the ranks of the two values whose mean is its median: [resamples, 2]."""
-    generator = np.random.RandomState(0)  # Its stream is the same in every release of NumPy.
-    middle = [(seeds - 1) // 2, seeds // 2]
-    return np.array([np.sort(generator.randint(seeds, size=seeds))[middle] for _ in range(RESAMPLES)])
+def interval_rank(seeds: int) -> int:
+    """The interval runs from the kth smallest value to the kth largest. This is k; 0 for under six seeds.
+
+    The kth smallest lies above the median if fewer than k values fall below it, as fair coins would.
+    """
+    rank, ways, fewer = 0, 1, 1  # The ways for exactly `rank` coins to fall so, and for at most that many.
+    while fewer * TAIL <= 1 << seeds:
+        rank += 1
+        ways = ways * (seeds - rank + 1) // rank
+        fewer += ways
+    return rank

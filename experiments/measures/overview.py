@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from experiments.cli.tables import Table
 from experiments.measures import passing, returns
 from experiments.measures.groups import group
-from experiments.measures.tables import Table
 from experiments.records import Record
 
 

@@ -3,18 +3,18 @@
 import collections
 import statistics
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import env
-from experiments import task_lists
-from experiments.chance import at_chance
+from experiments.cli.tables import Row, Table
 from experiments.measures import floor
-from experiments.measures.groups import Group, unfinished_note
+from experiments.measures.groups import Group, caveats
 from experiments.measures.medians import Bounds, Median, median, observed, total
-from experiments.measures.tables import Row, Table
 from experiments.records import Record
+from experiments.runs import tasks
+from experiments.user_code import fingerprints
 
 TaskRow = dict[str, Any] | None
 """A row of result.json, or None for a task that the run never reached."""
@@ -22,13 +22,10 @@ TaskRow = dict[str, Any] | None
 ALL = "all tasks"
 FLOOR_STEPS = 100_000
 CENSORING_NOTE = "Seeds that did not pass count as censored: > and ≤ mark a bound, and - an unknown median."
-CHANCE_NOTE = (
-    "At chance: the accuracy is no better than a coin's, within two standard errors. The pass may be luck."
-)
 
 
 class Entry(NamedTuple):
-    """An entry of a task list. `task` is None for a user's task whose module is not loaded."""
+    """An entry of a task list. `task` is None for a user's task whose own version is not loaded."""
 
     name: str
     earlier: int
@@ -48,10 +45,19 @@ class Score:
     reached: int
     passed: int
     passed_at_chance: int
-    at_chance: bool
+    chance: str | None
+    """The verdict on the answers of all the seeds."""
     steps: Median
     accuracy: float | None
     floor: float | None
+
+    @property
+    def at_chance(self) -> bool:
+        return self.chance == "at chance"
+
+    @property
+    def note(self) -> str:
+        return self.chance if self.chance in env.chance.NOTES else ""
 
 
 def entries(runs: Sequence[Record]) -> list[Entry]:
@@ -63,10 +69,12 @@ def entries(runs: Sequence[Record]) -> list[Entry]:
     for name in settings.tasks:
         module, _, attribute = name.partition(":")
         found = getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
+        if found and any(_task_was_edited(run, module) for run in runs):
+            found = None
         if name in known or isinstance(found, env.Task):
             listed.append(found or name)
         elif isinstance(found, list | tuple):
-            listed += task_lists.build([name])
+            listed += tasks.build([name])
         else:
             listed.append(None)
     names = [getattr(task, "name", task) for task in listed]
@@ -94,11 +102,14 @@ def steps_to_pass(row: TaskRow) -> Bounds:
     return observed(row["steps_to_pass"]) if row["passed"] else observed(row["steps"], False)
 
 
-def by_luck(rows: Sequence[TaskRow]) -> bool:
-    """Whether this task was passed at chance. One seed has few answers, so all the seeds' are pooled."""
-    reached = [row for row in rows if row is not None]
-    pooled = [sum(row[key] for row in reached) for key in ("right", "questions")]
-    return any(row["passed"] for row in reached) and at_chance(reached[0]["name"], *pooled)
+def chance(rows: Sequence[TaskRow]) -> str | None:
+    """One seed has few answers, so all the seeds' are judged together."""
+    return env.chance.verdict([row for row in rows if row is not None])
+
+
+def chance_notes(verdicts: Iterable[str | None]) -> list[str]:
+    found = set(verdicts)
+    return [note for verdict, note in env.chance.NOTES.items() if verdict in found]
 
 
 def floors(group: Group, entry: Entry) -> list[int] | None:
@@ -138,7 +149,7 @@ def scores(group: Group) -> list[Score]:
             reached=len(whole),
             passed=len(passed),
             passed_at_chance=sum(any(row and row["at_chance"] for row in rows) for rows in passed),
-            at_chance=bool(passed) and any(each.at_chance for each in found),
+            chance="at chance" if passed and any(each.at_chance for each in found) else None,
             steps=median(totals),
             accuracy=None,
             floor=statistics.median(map(sum, zip(*known, strict=True))) if known == lowest else None,
@@ -149,31 +160,36 @@ def scores(group: Group) -> list[Score]:
 def table(groups: Sequence[Group]) -> Table:
     scored = [(group, score) for group in groups for score in scores(group)]
     rows = [_row(group, score) for group, score in scored]
-    return Table("tasks", rows, notes([score for _, score in scored]) + unfinished_note(groups))
+    return Table("tasks", rows, notes([score for _, score in scored]) + caveats(groups))
 
 
 def notes(found: Sequence[Score]) -> list[str]:
     wanted = {
         CENSORING_NOTE: any(score.steps.bound != "exact" for score in found),
-        CHANCE_NOTE: any(score.at_chance for score in found),
         "Tasks that no seed reached are not listed.": any(not score.reached for score in found),
     }
-    return [note for note, needed in wanted.items() if needed]
+    return [note for note, needed in wanted.items() if needed] + chance_notes(score.chance for score in found)
+
+
+def _task_was_edited(run: Record, module: str) -> bool:
+    loaded = fingerprints.of([module])
+    versions = [run.result["fingerprint"], *(change["before"] for change in run.result["changes"])]
+    return any(each.get(name, digest) != digest for each in versions for name, digest in loaded.items())
 
 
 def _score(entry: Entry, rows: list[TaskRow], lowest: list[int] | None) -> Score:
     reached = [row for row in rows if row is not None]
     passed = [row for row in reached if row["passed"]]
-    accuracies = [row["right"] / row["questions"] for row in reached if row["questions"]]
+    right, questions = (sum(row[key] for row in reached) for key in ("right", "questions"))
     return Score(
         entry.label,
         seeds=len(rows),
         reached=len(reached),
         passed=len(passed),
         passed_at_chance=sum(row["at_chance"] for row in passed),
-        at_chance=by_luck(rows),
+        chance=chance(rows),
         steps=median([steps_to_pass(row) for row in rows]),
-        accuracy=statistics.fmean(accuracies) if accuracies else None,
+        accuracy=right / questions if questions else None,
         floor=None if lowest is None else statistics.median(lowest),
     )
 
@@ -191,6 +207,7 @@ def _row(group: Group, score: Score) -> Row:
         "floor": score.floor,
         "at_chance": score.at_chance,
         "passed_at_chance": score.passed_at_chance,
+        "chance": score.chance,
     }
     cells = {
         "agent": group.label,
@@ -200,6 +217,6 @@ def _row(group: Group, score: Score) -> Row:
         "95% interval": score.steps.interval_text(),
         "accuracy": "" if score.accuracy is None else f"{score.accuracy:.1%}",
         "floor": "" if score.floor is None else f"{score.floor:,.0f}",
-        "note": "at chance" if score.at_chance else "",
+        "note": score.note,
     }
     return Row(values, cells if score.reached else None)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from experiments.cli.tables import Row, Table
 from experiments.measures.medians import Bounds, median, total
-from experiments.measures.passing import ALL, CENSORING_NOTE, CHANCE_NOTE, TaskRow, by_luck, steps_to_pass
-from experiments.measures.tables import Row, Table
+from experiments.measures.passing import ALL, CENSORING_NOTE, TaskRow, chance, chance_notes, steps_to_pass
 
 
 class Pairs(NamedTuple):
@@ -16,7 +16,9 @@ class Pairs(NamedTuple):
     under: Sequence[TaskRow]
 
 
-def table(measure: str, over: str, under: str, agents: Sequence[tuple[str, Sequence[Pairs]]]) -> Table:
+def table(
+    measure: str, over: str, under: str, agents: Sequence[tuple[str, Sequence[Pairs]]], caveats: list[str]
+) -> Table:
     """`over` and `under` name the two conditions."""
     rows = []
 
@@ -35,7 +37,7 @@ def table(measure: str, over: str, under: str, agents: Sequence[tuple[str, Seque
 
     for agent, tasks in agents:
         steps = [[list(map(steps_to_pass, side)) for side in (each.over, each.under)] for each in tasks]
-        lucky = [by_luck(each.over) or by_luck(each.under) for each in tasks]
+        lucky = ["at chance" in (chance(each.over), chance(each.under)) for each in tasks]
         for each, sides, luck in zip(tasks, steps, lucky, strict=True):
             add(agent, each.task, sides, luck)
         totals = [[total(seed) for seed in zip(*side, strict=True)] for side in zip(*steps, strict=True)]
@@ -45,6 +47,5 @@ def table(measure: str, over: str, under: str, agents: Sequence[tuple[str, Seque
     ]
     if any(row.values["ratio_bound"] != "exact" for row in rows):
         notes.append(CENSORING_NOTE)
-    if any(row.values["at_chance"] for row in rows):
-        notes.append(CHANCE_NOTE)
-    return Table(measure, rows, notes)
+    notes += chance_notes(row.cells["note"] for row in rows if row.cells)
+    return Table(measure, rows, notes + caveats)

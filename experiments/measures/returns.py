@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from experiments.measures.groups import Group, unfinished_note
+from experiments.cli.tables import Row, Table
+from experiments.measures.groups import Group, caveats
 from experiments.measures.medians import Bounds, median, observed
 from experiments.measures.passing import CENSORING_NOTE
-from experiments.measures.tables import Row, Table
 from experiments.records import Record
 
 
@@ -39,12 +39,12 @@ def tables(
     for group in groups:
         window = episodes or group.settings.target_episodes
         final.append(_final(group, window))
-        own = {getattr(run.settings, "target_return", None) for run in group.runs}
-        for target in targets or sorted(each for each in own if each is not None):
+        own = group.settings.target_return
+        for target in targets or ([] if own is None else [own]):
             reaching.append(_reaching(group, target, window))
     bounded = any(row.values["median_steps_bound"] != "exact" for row in reaching)
     return [
-        Table("returns", final, unfinished_note(groups)),
+        Table("returns", final, caveats(groups)),
         Table("targets", reaching, [CENSORING_NOTE] if bounded else []),
     ]
 
@@ -54,10 +54,20 @@ def _mean(episodes: np.ndarray) -> float:
 
 
 def _final(group: Group, window: int) -> Row:
+    # A run that was cut short, or has no whole episode, is not dropped: its final return might be any.
+    steps_of_finished = [run.result["steps"] for run in group.runs if run.finished]
+    furthest = max(run.result["steps"] for run in group.runs)
     last = [run.result["episodes"][-window:] for run in group.runs]
-    # A run without a whole episode has no return. It is not dropped: its return might be any.
-    returns = median([observed(_mean(each)) if len(each) else Bounds(-math.inf, math.inf) for each in last])
-    steps = float(np.median([run.result["steps"] for run in group.runs]))
+    known = [
+        run.finished or (not steps_of_finished and run.result["steps"] == furthest) for run in group.runs
+    ]
+    returns = median(
+        [
+            observed(_mean(each)) if counts and len(each) else Bounds(-math.inf, math.inf)
+            for each, counts in zip(last, known, strict=True)
+        ]
+    )
+    steps = float(np.median(steps_of_finished or [furthest]))
     names = {"environment": group.settings.env, "agent": group.label}
     values = {"seeds": len(last), "steps": steps, "episodes": window, **returns.fields("median_return")}
     cells = {

@@ -5,9 +5,10 @@ import itertools
 from typing import NamedTuple
 
 import env
-from experiments import records
-from experiments.errors import BadInput
-from experiments.records import STEP_BYTES, Record, Steps
+from experiments.cli.errors import BadInput
+from experiments.records import Record, Steps
+from experiments.storage.folder import TRANSCRIPT
+from experiments.storage.logs import STEP_BYTES, transcript_blocks
 
 WIDTH = 120
 
@@ -62,7 +63,7 @@ def _cut(run: Record, windows: list[tuple[int, int]]) -> list[Excerpt]:
     parts = [bytearray() for _ in windows]
     waiting = collections.deque(zip(windows, parts, strict=True))
     done = 0
-    for block in records.transcript_blocks(run.path, windows[-1][1] if windows else 0):
+    for block in transcript_blocks(run.path, windows[-1][1] if windows else 0):
         end = done + len(block) // STEP_BYTES
         while waiting and waiting[0][0][0] < end:
             (start, stop), part = waiting[0]
@@ -75,7 +76,7 @@ def _cut(run: Record, windows: list[tuple[int, int]]) -> list[Excerpt]:
     for (start, _), part in zip(windows, parts, strict=True):
         steps = Steps.unpack(part)
         if not set(steps.rewards) <= {-1, 0, 1}:
-            raise BadInput(f"{run.path / records.TRANSCRIPT} is damaged: it holds no dialogue")
+            raise BadInput(f"{run.path / TRANSCRIPT} is damaged: it holds no dialogue")
         excerpts.append(
             Excerpt(start, env.format_dialogue(steps.teacher, steps.learner, steps.rewards).splitlines())
         )

@@ -13,9 +13,9 @@ import numpy as np
 from matplotlib import rc_context, style, ticker
 from matplotlib.figure import Figure
 
+from experiments.cli.text import visible
 from experiments.reporting.choices import Choices
 from experiments.reporting.curves import Curve
-from experiments.text import visible
 
 # The first seven are Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = (

@@ -9,12 +9,12 @@ import jinja2
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from experiments.cli.text import visible
 from experiments.measures import passing, returns
-from experiments.measures.groups import Group, split, unfinished_note
+from experiments.measures.groups import Group, caveats, split
 from experiments.measures.groups import group as grouped
 from experiments.records import Record
-from experiments.reporting import choices, curves, exchanges, figures, provenance
-from experiments.text import visible
+from experiments.reporting import about, choices, curves, exchanges, figures
 
 # The tables and curves grow with the agents alone. These two parts grow with the runs, so they are capped.
 CHOICES_BYTES = 1_200_000
@@ -32,10 +32,10 @@ def render(groups: Sequence[Group], title: str, log_steps: bool) -> str:
     return template.render(
         title=title,
         groups=groups,
-        describe=provenance.describe,
+        describe=about.describe,
         runs=len(runs),
         steps=sum(run.result["steps"] for run in runs),
-        warnings=unfinished_note(groups),
+        warnings=caveats(groups),
         lists=[_task_list(alike, log_steps) for alike in _by_task_list(curriculum)],
         charts=charts,
         charts_left_out=charts_left_out,
@@ -85,7 +85,7 @@ def _teaching(group: Group) -> tuple[int, str]:
 
 
 def _progress_figure(groups: Sequence[Group], log_steps: bool) -> Figure:
-    widest = max(groups, key=lambda group: len(group.runs))
+    widest = max(groups, key=lambda group: (len(group.runs), group.label))
     shared = len(set(map(_teaching, groups))) == 1 and all(each.settings.agent != "expert" for each in groups)
     tasks = max(len(passing.entries(group.runs)) for group in groups)
     lines = [curves.tasks_passed(group) for group in groups]
@@ -104,7 +104,7 @@ def _task_list(groups: list[Group], log_steps: bool) -> dict[str, Any]:
             [each[-1] for each in columns],
         ]:
             if reached := [cell for cell in cells if cell and cell.reached]:
-                floor = max(reached, key=lambda cell: (cell.floor is not None, cell.seeds)).floor
+                floor = max(reached, key=lambda cell: (cell.floor is not None, cell.seeds, cell.floor)).floor
                 rows.append({"task": reached[0].task, "floor": floor, "cells": cells})
         tables.append({"groups": alike, "rows": rows[:-1] if len(columns[0]) == 2 else rows})
     tasks = groups[0].settings.tasks
@@ -119,7 +119,7 @@ def _task_list(groups: list[Group], log_steps: bool) -> dict[str, Any]:
 
 
 def _return_figure(groups: Sequence[Group]) -> Figure:
-    window = groups[0].settings.target_episodes
+    window = max(group.settings.target_episodes for group in groups)
     return figures.returns([line for group in groups if (line := curves.mean_return(group, window))], window)
 
 

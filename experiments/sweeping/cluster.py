@@ -1,27 +1,29 @@
-"""Make batches on a Dask cluster. No disk is shared: run folders and the user's modules travel as bytes."""
+"""Make batches on a Dask cluster. No disk is shared: run folders and the user's files travel as bytes."""
 
 import collections
 import contextlib
 import dataclasses
 import logging
 import os
-import sys
 import tempfile
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from experiments import checkpoint, launch, loading, records
-from experiments.errors import BadInput, SaveError
-from experiments.folder import RUN_FILES, Folder, saving, write_atomically
-from experiments.sweeping import local, making
+from experiments import launch
+from experiments.cli.errors import BadInput, SaveError
+from experiments.runs import provenance
+from experiments.storage.folder import CHECKPOINT, RUN_FILES, Folder, saving, write_atomically
+from experiments.sweeping import local
+from experiments.sweeping.batches import failure
 from experiments.sweeping.jobs import Batch, Ended, Job, Progress
+from experiments.user_code import fingerprints
 
 Files = dict[str, bytes]
 CONNECT_SECONDS = 10
-# The logs first: a checkpoint must never stand beside older ones.
-WRITING_ORDER = sorted(RUN_FILES, key=lambda name: (name == records.RESULT, name == checkpoint.NAME))
+# Dask's nanny sets this for its own workers. It has every freed block given back, which doubles a run's time.
+NANNY_VARIABLE = "MALLOC_TRIM_THRESHOLD_"
 
 
 @contextlib.contextmanager
@@ -46,7 +48,7 @@ def connect(address: str) -> Iterator[Any]:
 
 def make(batches: Sequence[Batch], count: int | None, client: Any) -> Generator[Progress | Ended, None, None]:
     """Tell of the runs as they come back. Dask gives a lost worker's batch to another."""
-    modules = _own_modules(batches)
+    modules = _own_files(batches)
     waiting = collections.deque(batches)
     sent: dict[Any, Batch] = {}
     woken = threading.Event()
@@ -60,7 +62,7 @@ def make(batches: Sequence[Batch], count: int | None, client: Any) -> Generator[
                     folders.append(_outgoing(job))
                     ready.append(job)
                 except Exception as error:
-                    yield making.failure(job, error)
+                    yield failure(job, error)
             if ready:
                 # In one object, because Dask would take apart the lists and tuples of bare arguments.
                 parcel = _Parcel(Batch(ready, batch.lanes), folders, modules)
@@ -98,7 +100,9 @@ class _Parcel:
                     (folder / name).parent.mkdir(parents=True, exist_ok=True)
                     (folder / name).write_bytes(contents)
             ends, steps = {}, 0
-            with contextlib.closing(local.make([Batch(jobs, self.batch.lanes)], 1, home)) as messages:
+            variables = {name: value for name, value in os.environ.items() if name != NANNY_VARIABLE}
+            messages = local.make([Batch(jobs, self.batch.lanes)], 1, home, variables)
+            with contextlib.closing(messages):
                 for message in messages:
                     if isinstance(message, Ended):
                         ends[message.path] = message
@@ -127,7 +131,7 @@ def _files(folder: Path) -> Files:
 
 
 def _outgoing(job: Job) -> Files:
-    if job.settings.agent_from is not None and not os.path.lexists(job.path / checkpoint.NAME):
+    if job.settings.agent_from is not None and not os.path.lexists(job.path / CHECKPOINT):
         # The saved agent is on this disk only, so the run begins here and goes on there.
         launch.start(dataclasses.replace(job.settings, device="cpu"), job.path).close()
     return _files(job.path)
@@ -145,28 +149,19 @@ def _incoming(batch: Batch, future: Any) -> Iterator[Progress | Ended]:
                 job.path.mkdir(parents=True, exist_ok=True)
             folder = Folder(job.path)
             try:
-                for name in WRITING_ORDER:
+                for name in RUN_FILES:
                     if name in files:
                         write_atomically(job.path / name, [files[name]])
             finally:
                 folder.release()
         except (BadInput, SaveError) as error:
-            end = making.failure(job, error)
+            end = failure(job, error)
         yield Progress(steps)
         yield end._replace(path=job.path)
 
 
-def _own_modules(batches: Sequence[Batch]) -> Files:
-    """The source of every module that the runs' classes and tasks have loaded from the current folder."""
-    values = [value for batch in batches for value in batch.jobs[0].settings.agent_settings.values()]
-    for model in {each for value in values if isinstance(value, list) for each in value if ":" in str(each)}:
-        with contextlib.suppress(BadInput):
-            loading.load(model)
-    files = {}
-    for name, module in list(sys.modules.items()):
-        source = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(source, str) and name.partition(".")[0] not in loading.NOT_THE_USERS:
-            for relative in (Path(*name.split("."), "__init__.py"), Path(name.replace(".", "/") + ".py")):
-                if os.path.abspath(source) == os.path.abspath(relative):
-                    files[relative.as_posix()] = relative.read_bytes()
-    return files
+def _own_files(batches: Sequence[Batch]) -> Files:
+    """The code and data that the runs' classes and tasks have loaded from the current folder."""
+    modules = {name for batch in batches for name in provenance.load_named_modules(batch.jobs[0].settings)}
+    paths = map(Path, fingerprints.of(modules))
+    return {path.as_posix(): path.read_bytes() for path in paths if not path.is_absolute() and path.is_file()}

@@ -8,21 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from tyro.conf import OmitArgPrefixes, arg
-
-from experiments import cli, flags, launch, learners
-from experiments.errors import BadInput
-from experiments.loading import suggestion
-from experiments.measures.tables import Format
-from experiments.settings import (
-    COMMANDS,
-    SEEDS,
-    ControlOptions,
-    CurriculumOptions,
-    RunOptions,
-    flag,
-    require_count,
-)
+from agents.checks import require_count
+from experiments.cli.errors import BadInput, as_bad_input
+from experiments.cli.flags import CommandLine, Flag, flag, peek
+from experiments.cli.tables import Format
+from experiments.runs import learners, resolution
+from experiments.settings import LAST_SEED, ControlSettings, CurriculumSettings, Settings
 from experiments.sweeping.jobs import LOCKSTEP_AGENTS
 
 MOST_RUNS = 100_000
@@ -38,19 +29,21 @@ AGENT_FLAGS = (
 class Sweep:
     """Which runs to make, and where."""
 
-    agents: Annotated[tuple[str, ...], arg(metavar="NAME [NAME ...]", aliases=["--agent"])] = ()
+    agents: Annotated[tuple[str, ...], Flag("NAME", ("--agent",), once=True)] = ()
     """Built-in agents, expert, or your own as module:Name. Without it, the default agent of a single run."""
-    seeds: Annotated[tuple[str, ...], arg(metavar="N [N ...]", aliases=["--seed"])] = ("0..4",)
+    seeds: Annotated[tuple[str, ...], Flag("N", ("--seed",), once=True)] = ("0..4",)
     """Seeds, or ranges with both ends included, such as 1000..1009."""
-    out: Annotated[Path | None, arg(metavar="DIR")] = None
+    out: Annotated[Path | None, Flag("DIR")] = None
     """The folder for the runs; without it, a new one under runs/. Repeat it to finish what is missing."""
-    workers: Annotated[int | None, arg(metavar="N")] = None
+    accept_edits: bool = False
+    """Go on though your code or data has changed. The tables keep the versions apart."""
+    workers: int | None = None
     """How many processes work at once. Without it, one for each core, or for each thread of the cluster."""
-    scheduler: Annotated[str | None, arg(metavar="ADDRESS")] = None
+    scheduler: Annotated[str | None, Flag("ADDRESS")] = None
     """Work on the Dask cluster with this scheduler, such as tcp://127.0.0.1:8786."""
     batched: bool = False
     """Step seeds in lockstep, through one device call for all."""
-    lanes: Annotated[int, arg(metavar="N")] = 64
+    lanes: int = 64
     """With --batched, the most seeds in one process."""
     format: Format = "text"
     """How the table is printed."""
@@ -70,128 +63,70 @@ class Grid(NamedTuple):
     seeds: list[int]
 
 
-def parse(words: Sequence[str], name: str, description: str, sweep: Sweep, options: RunOptions) -> Grid:
-    """Read the command line of `python -m experiments.NAME`, whose defaults are `sweep` and `options`."""
-    command = "control" if isinstance(options, ControlOptions) else "curriculum"
-    groups = _by_flag(words)
-    helping = {"-h", "--help"}.intersection(words)
-    agents, inherited = ([], {}) if helping else _agents(command, groups)
-    kinds = {agent: learners.settings_class(command, agent) for agent in agents}
-    taken = {"agent", "seed", *vars(sweep), *vars(options)}
-    rest, lists = _take_agent_flags(groups, kinds, taken)
-    fields: list[Any] = [
-        (part, Annotated[type(default), OmitArgPrefixes], default)
-        for part, default in (("sweep", sweep), ("run", options))
-    ]
-    parsed: Any = cli.parse(
-        dataclasses.make_dataclass("Command", fields),
-        rest,
-        prog=f"python -m experiments.{name}",
-        description=f"{description}\n\nAgents: {', '.join(learners.built_in(command))}. {AGENT_FLAGS}",
-        hint=lambda unknown: _advice(unknown, command, kinds),
-    )
-    if parsed.sweep.batched and not set(agents).intersection(LOCKSTEP_AGENTS):
+def parse(
+    words: Sequence[str],
+    name: str,
+    description: str,
+    kind: type[Settings],
+    sweep: type = Sweep,
+    **defaults: Any,
+) -> Grid:
+    """Read the command line of `python -m experiments.NAME`. `defaults` stand for those of `kind`."""
+    agents = peek(sweep, words, "agents").get("agents")
+    if source := peek(kind, words, "agent_from").get("agent_from"):
+        saved = vars(resolution.saved_settings(source))
+        agents = agents or [saved["agent"]]
+        defaults |= {"env": saved["env"]} if "env" in saved and kind is ControlSettings else {}
+    kinds = {agent: learners.settings_class(kind.command, agent) for agent in agents or [kind.agent]}
+    about = f"{description}\n\nAgents: {', '.join(learners.built_in(kind.command))}. {AGENT_FLAGS}"
+    line = CommandLine(words, name, about)
+    line.add(sweep)
+    line.add(kind, without=("agent", "seed"), defaults=defaults)
+    for each in kinds.values():
+        line.add(each, prefix="agent", lists=True)
+    line.read(lambda unknown: _advice(unknown, kind))
+    chosen: Sweep = line.build(sweep)
+    if chosen.batched and kinds.keys().isdisjoint(LOCKSTEP_AGENTS):
         raise BadInput(f"--batched needs one of the agents {', '.join(LOCKSTEP_AGENTS)}")
-    seeds = _seeds(parsed.sweep.seeds)
-    require_few(len(seeds) * sum(math.prod(map(len, lists[agent].values())) for agent in agents))
+    lists = {agent: line.given_lists(each) for agent, each in kinds.items()}
+    with as_bad_input():
+        seeds = _seeds(chosen.seeds)
+        shared = kind(**defaults | line.given(kind))
+    require_few(len(seeds) * sum(math.prod(map(len, each.values())) for each in lists.values()))
     variants = [
-        COMMANDS[command](
-            **vars(parsed.run),
-            agent=agent,
-            agent_settings=inherited | dict(zip(lists[agent], values, strict=True)),
+        resolution.resolve(
+            dataclasses.replace(shared, agent=agent, agent_settings=dict(zip(own, values, strict=True)))
         )
-        for agent in agents
-        for values in itertools.product(*lists[agent].values())
+        for agent, own in lists.items()
+        for values in itertools.product(*own.values())
     ]
-    launch.check(variants[0])  # The tasks or the environment, which all share.
-    return Grid(parsed.sweep, [launch.complete(variant) for variant in variants], seeds)
+    resolution.try_out(variants[0])  # The tasks or the environment, which all share.
+    return Grid(chosen, variants, seeds)
 
 
-def parse_in_order(words: Sequence[str], name: str, description: str, sweep: Sweep) -> Grid:
+def parse_in_order(words: Sequence[str], name: str, description: str, sweep: type = Sweep) -> Grid:
     """The same for a measure that takes the tasks in order, and goes on past one that is not passed."""
-    grid = parse(words, name, description, sweep, CurriculumOptions(skip_stuck=True))
+    grid = parse(words, name, description, CurriculumSettings, sweep, skip_stuck=True)
     if grid.variants[0].task_scheduler != "consecutive":
         raise BadInput(f"{name} takes the tasks one after the other; leave --task-scheduler out")
     return grid
 
 
-def options_for(words: Sequence[str]) -> RunOptions:
-    """The flags of a run: those of `control` with --env, and else those of `curriculum`."""
-    if any(name == "env" for name, _ in _by_flag(words)):
-        return ControlOptions()
-    if source := flags.peek(words, "--agent-from"):
-        saved = launch.saved_settings(source)
-        if isinstance(saved, ControlOptions):
-            return ControlOptions(env=saved.env)
-    return CurriculumOptions()
+def kind_of(words: Sequence[str]) -> type[Settings]:
+    """The runs are those of `control` with --env, and else those of --agent-from or of `curriculum`."""
+    given = peek(ControlSettings, words, "env", "agent_from")
+    if "env" in given:
+        return ControlSettings
+    return (
+        type(resolution.saved_settings(given["agent_from"]))
+        if given.get("agent_from")
+        else CurriculumSettings
+    )
 
 
 def require_few(runs: int) -> None:
     if runs > MOST_RUNS:
         raise BadInput(f"that would be {runs:,} runs, and a sweep makes at most {MOST_RUNS:,}; split it")
-
-
-def _by_flag(words: Sequence[str]) -> list[tuple[str, list[str]]]:
-    """Each flag's name as a field, with its words: the flag itself, then its values."""
-    groups: list[tuple[str, list[str]]] = [("", [])]
-    for word in words:
-        if word.startswith("--"):
-            parts = word.split("=", 1)
-            groups.append((parts[0][2:].replace("-", "_"), parts))
-        else:
-            groups[-1][1].append(word)
-    return groups
-
-
-def _agents(command: str, groups: list[tuple[str, list[str]]]) -> tuple[list[str], dict[str, Any]]:
-    """The agents, and the settings that they take from --agent-from."""
-    for spellings in (("agents", "agent"), ("seeds", "seed")):
-        given = [words for name, words in groups if name in spellings]
-        if len(given) > 1 or any(len(words) == 1 for words in given):
-            raise BadInput(f"give --{spellings[0]} once, with one value or more after it")
-    source = [word for name, words in groups if name == "agent_from" for word in words]
-    default = flags.defaults(COMMANDS[command], source)
-    named = [agent for name, words in groups if name in ("agents", "agent") for agent in words[1:]]
-    agents = list(dict.fromkeys(named or [default.agent]))
-    return agents, default.agent_settings if agents == [default.agent] else {}
-
-
-def _take_agent_flags(
-    groups: list[tuple[str, list[str]]], kinds: dict[str, type], taken: set[str]
-) -> tuple[list[str], dict[str, dict[str, list[Any]]]]:
-    """The words that are left, and each agent's values for each of its settings that has a flag."""
-    rest: list[str] = []
-    lists: dict[str, dict[str, list[Any]]] = {agent: {} for agent in kinds}
-    for name, words in groups:
-        owned = False
-        for agent, kind in kinds.items():
-            defaults = vars(kind())
-            setting, texts = name.removeprefix("agent."), words[1:]
-            if isinstance(defaults.get(setting.removeprefix("no_")), bool) and not texts:
-                setting, texts = setting.removeprefix("no_"), [str(not setting.startswith("no_"))]
-            if setting not in defaults or {name, name.removeprefix("no_")} & taken:
-                continue
-            if not texts:
-                raise BadInput(f"{words[0]} needs a value")
-            owned = True
-            values = lists[agent].setdefault(setting, [])
-            for value in _values(kind, setting, texts):
-                if value not in values:
-                    values.append(value)
-        if not owned:
-            rest += words
-    return rest, lists
-
-
-def _values(kind: type, setting: str, texts: list[str]) -> list[Any]:
-    """The values that one flag gives a setting, each read as a single run would read it."""
-    default, name = getattr(kind(), setting), flag(setting)
-    if isinstance(default, bool):
-        if not {text.lower() for text in texts} <= {"true", "false"}:
-            raise BadInput(f"{name} is a switch: write it alone, or with true or false")
-        return [text.lower() == "true" for text in texts]
-    lines = [[name, *texts]] if isinstance(default, tuple) else [[f"{name}={text}"] for text in texts]
-    return [getattr(cli.parse(kind, line), setting) for line in lines]
 
 
 def _seeds(words: Sequence[str]) -> list[int]:
@@ -203,7 +138,7 @@ def _seeds(words: Sequence[str]) -> list[int]:
         except ValueError:
             raise BadInput(f"--seeds takes whole numbers, or ranges such as 0..9, not {word!r}") from None
         for end in ends:
-            require_count("a seed", end, SEEDS[0], SEEDS[-1])
+            require_count("a seed", end, 0, LAST_SEED)
         if ends[0] > ends[1]:
             raise BadInput(f"the range {word!r} runs backwards; write {last}..{first}")
         ranges.append(range(ends[0], ends[1] + 1))
@@ -211,14 +146,10 @@ def _seeds(words: Sequence[str]) -> list[int]:
     return list(dict.fromkeys(itertools.chain(*ranges)))
 
 
-def _advice(unknown: str, command: str, kinds: dict[str, type]) -> str:
-    def names(kind: type) -> list[str]:
-        return [flag(each.name) for each in dataclasses.fields(kind)]
-
+def _advice(unknown: str, kind: type[Settings]) -> str:
+    other = CurriculumSettings if kind is ControlSettings else ControlSettings
     if unknown == "--resume":
         return "; to go on with a sweep, repeat its command with the same --out"
-    if owners := [agent for agent, kind in learners.built_in(command).items() if unknown in names(kind)]:
-        return f"; that is a setting of other agents: {', '.join(owners)}"
-    if unknown in names(CurriculumOptions if command == "control" else ControlOptions):
-        return f"; that flag is for sweeps {'without' if command == 'control' else 'with'} --env"
-    return suggestion(unknown, [name for kind in kinds.values() for name in names(kind)])
+    if unknown in map(flag, vars(other()).keys() - {"env"}):
+        return f"; that flag is for sweeps {'with' if other is ControlSettings else 'without'} --env"
+    return learners.whose_setting(unknown, kind.command)

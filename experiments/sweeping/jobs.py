@@ -9,10 +9,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from experiments import checkpoint, launch, records
-from experiments.errors import BadInput
-from experiments.measures import collection
-from experiments.settings import Settings, flag, to_dict
+from experiments import records
+from experiments.cli.errors import BadInput
+from experiments.cli.flags import flag
+from experiments.runs import learners, provenance, resolution
+from experiments.settings import Settings, from_dict, to_dict
+from experiments.storage import checkpoint
+from experiments.storage.folder import CHECKPOINT, RESULT
+from experiments.user_code import fingerprints
 
 LONGEST_NAME = 100
 LOCKSTEP_AGENTS = ("controller", "nec-controller", "nec", "dqn")
@@ -61,16 +65,23 @@ def folder_name(text: str) -> str:
     return name if name == text else f"{name}-{hashlib.sha256(ascii(text).encode()).hexdigest()[:6]}"
 
 
+def refuse_edits(jobs: Sequence[Job]) -> None:
+    """Raise if these runs, or other seeds in their folders, were made with another version of the code."""
+    for folder, settings in {job.path.parent: job.settings for job in jobs}.items():
+        modules = provenance.named_modules(settings)
+        for path in sorted(folder.glob("seed-*")):
+            if (saved := _saved(path)) and (edited := fingerprints.edited(saved["fingerprint"], modules)):
+                raise provenance.refusal_of_edits(edited, f"{path} was made", "choose another --out")
+
+
 def is_missing(job: Job) -> bool:
     """Whether the run has steps to make. `BadInput` if its folder holds a run that cannot become it."""
-    if os.path.lexists(job.path / records.RESULT):
-        record = collection.checked(records.read(job.path))
-        saved, steps, stopped = record.settings, record.result["steps"], record.result["stopped"]
-    elif os.path.lexists(job.path / checkpoint.NAME):
-        saved, steps, stopped = launch.saved_settings(job.path), 0, None
-    else:
+    if (saved := _saved(job.path)) is None:
         return True
-    old, new = _flat(saved), _flat(job.settings)
+    before, steps, stopped = from_dict(saved["settings"]), saved["steps"], saved["stopped"]
+    if saved["agent_version"] != learners.schema(before).version:  # It had other settings and defaults.
+        before = dataclasses.replace(before, agent_settings={})
+    old, new = _flat(before), _flat(job.settings)
     # An agent may have gained a setting since, and one may be NaN.
     changed = {name for name in new if name in old and repr(old[name]) != repr(new[name])}
     for name in sorted(changed):
@@ -98,10 +109,17 @@ def batches(jobs: Sequence[Job], missing: Sequence[Job], lanes: int | None) -> l
     return [batch for batch in together if batch.jobs] + alone
 
 
+def _saved(folder: Path) -> dict[str, Any] | None:
+    if os.path.lexists(folder / RESULT):
+        return records.read(folder).result
+    if os.path.lexists(folder / CHECKPOINT):
+        return checkpoint.read(folder, arrays=False) | {"stopped": None}
+    return None
+
+
 def _variant_name(settings: Settings) -> str:
-    defaults = launch.complete(
-        dataclasses.replace(settings, agent_settings={}, agent_from=None)
-    ).agent_settings
+    plain = dataclasses.replace(settings, agent_settings={}, agent_from=None)
+    defaults = resolution.resolve(plain).agent_settings
     changed = {name: value for name, value in settings.agent_settings.items() if value != defaults[name]}
     words = [
         f"{name}={'+'.join(map(str, value)) if isinstance(value, list) else value}"

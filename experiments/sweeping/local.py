@@ -2,14 +2,11 @@
 
 import collections
 import os
-import subprocess
-import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from experiments import signals
-from experiments.errors import BadInput
+from experiments.cli import signals
 from experiments.sweeping.jobs import Batch, Ended, Progress
 from experiments.sweeping.worker import POLL_SECONDS, Worker
 
@@ -18,16 +15,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def require_device(name: str) -> None:
-    """Asked of another process, since one that has opened a device may keep the workers from it."""
-    if name != "cpu":
-        program = f"import agents.devices; agents.devices.select({name!r})"
-        answer = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-        if answer.returncode:
-            raise BadInput(answer.stderr.strip().rpartition("\n")[2].removeprefix("ValueError: "))
-
-
-def make(batches: Sequence[Batch], count: int, home: Path) -> Generator[Progress | Ended, None, None]:
+def make(
+    batches: Sequence[Batch], count: int, home: Path, variables: Mapping[str, str] = os.environ
+) -> Generator[Progress | Ended, None, None]:
     """Tell of the runs, twice a second at least. Closing the generator saves them and ends every process."""
     waiting = collections.deque(batches)
     workers: list[Worker] = []
@@ -37,16 +27,17 @@ def make(batches: Sequence[Batch], count: int, home: Path) -> Generator[Progress
                 worker.close()
                 workers.remove(worker)
             while len(workers) < min(count, len(waiting) + sum(worker.busy for worker in workers)):
-                workers.append(Worker())
+                workers.append(Worker(variables))
             for worker in workers:
                 if waiting and not worker.busy:
                     worker.give(waiting.popleft(), home)
             busy = {worker.connection: worker for worker in workers if worker.busy}
             for connection in wait(list(busy), POLL_SECONDS):
                 yield from busy[connection].hear()  # type: ignore[index]
+            signals.check()
             yield Progress(0)
     finally:
-        with signals.handled(lambda _: None):  # Each worker ends within seconds.
+        with signals.caught(lambda: None):  # Each worker ends within seconds.
             for worker in workers:
                 worker.dismiss()
             for worker in workers:

@@ -15,13 +15,16 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 import agents
-from experiments import signals
-from experiments.sweeping import making
+from experiments import launch
+from experiments.cli import signals
+from experiments.cli.errors import BadInput
+from experiments.runs import learners
+from experiments.sweeping import accelerators, batches
 from experiments.sweeping.jobs import Batch, Ended, Progress
 
 LIFELINE = 0
@@ -35,13 +38,14 @@ PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import 
 class Worker:
     """The sweep's end of a worker. What its runs print goes to standard error."""
 
-    def __init__(self) -> None:
+    def __init__(self, variables: Mapping[str, str]) -> None:
         self.connection, theirs = multiprocessing.Pipe()
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", PROGRAM, str(theirs.fileno())],
                 stdin=subprocess.PIPE,
                 stdout=2,
+                env=variables,
                 pass_fds=[theirs.fileno()],
             )
         self.busy = False
@@ -87,6 +91,8 @@ def serve() -> None:
     os.set_inheritable(connection.fileno(), False)
     while (order := _next_order(connection)) is not None:
         batch, home = order
+        with contextlib.suppress(BadInput):  # Once for all the batches. Each run reports an absent device.
+            accelerators.count(batch.jobs[0].settings.device)
         _load_libraries(batch)
         gc.freeze()  # Or the child's collector would copy every page that they fill.
         ours, theirs = multiprocessing.Pipe()  # Each end sees the other's process die.
@@ -131,7 +137,7 @@ def _patience(batch: Batch) -> float:
 
 def _load_libraries(batch: Batch) -> None:
     settings = batch.jobs[0].settings
-    names = ["experiments.control_run"] if settings.command == "control" else ["numpy"]
+    names = [launch.COURSES[settings.command].partition(":")[0], "numpy"]
     # The built-in agents that have settings are those with a network.
     if settings.agent_settings and settings.agent in agents.SETTINGS | agents.CONTROL_SETTINGS:
         names += ["jax", "flax.linen", "optax"]
@@ -140,16 +146,9 @@ def _load_libraries(batch: Batch) -> None:
 
 
 def _work(batch: Batch, home: Path, connection: Connection, parent: Connection) -> None:
-    received: list[int] = []
-
     def tell(message: Progress | Ended) -> None:
         with contextlib.suppress(OSError):
             connection.send(message)
-
-    def interrupt(number: int) -> None:
-        received.append(number)
-        if len(received) == 1:  # Ctrl-C comes twice: from the terminal, and from the parent.
-            raise signals.Interrupted(number)
 
     def end_with_parent() -> None:
         parent.poll(None)
@@ -157,11 +156,13 @@ def _work(batch: Batch, home: Path, connection: Connection, parent: Connection) 
         time.sleep(_patience(batch))
         os.kill(os.getpid(), signal.SIGKILL)
 
+    settings = batch.jobs[0].settings
+    learners.reserve_process(settings.agent, settings.device)
     os.chdir(home)
     os.dup2(os.open(os.devnull, os.O_RDONLY), LIFELINE)
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:
-        with signals.handled(interrupt):
-            making.make(batch, tell)
+        with signals.caught(), accelerators.claimed(settings.device):
+            batches.make(batch, tell)
     except KeyboardInterrupt as error:
-        sys.exit(128 + getattr(error, "number", signal.SIGINT))
+        sys.exit(signals.exit_code(error))

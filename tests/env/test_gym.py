@@ -1,4 +1,6 @@
+import copy
 import itertools
+import pickle
 import random
 import subprocess
 import sys
@@ -98,3 +100,24 @@ def test_misuse_names_its_cause():
 def test_it_is_registered_whichever_is_imported_first(imports):
     code = f"import sys; {imports}; gymnasium.make({ID!r}).reset()"
     subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
+
+
+@env.task
+def own_task(rng):
+    while True:
+        yield env.Question(rng.choice("abc"), "a.")
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda gym: pickle.loads(pickle.dumps(gym))])
+@pytest.mark.parametrize("tasks", [["curriculum"], ["micro7.2", "mini1"], [own_task]])
+def test_a_copy_goes_on_as_the_original_does_and_apart_from_it(duplicate, tasks):
+    def play(gym):
+        return [gym.step(action)[:3] for action in b"  a.  ." * 9], gym.render(), gym.reset()
+
+    gym = gymnasium.make("env:CommAI-v0", tasks=tasks, scramble=True, render_mode="ansi")
+    duplicate(gym)
+    gym.reset(seed=3)
+    for action in b"   b.  ":
+        gym.step(action)
+    twin = duplicate(gym)
+    assert play(twin) == play(gym)

@@ -7,6 +7,7 @@ import pytest
 from gymnasium import spaces
 
 from experiments import launch, records
+from experiments.runs.resolution import resolve
 from experiments.settings import ControlSettings
 
 
@@ -101,7 +102,7 @@ def test_an_observation_that_is_no_number_ends_the_run(call, register):
 def test_a_run_stopped_just_after_a_reset_goes_on(here):
     settings = ControlSettings(agent="random", max_steps=100)
     with launch.start(settings, "run") as run:
-        while not run.episodes or run.inputs[2]:
+        while not run.course.returns or run.inputs[2]:
             run.advance(run.agent.step(*run.inputs))
     launch.resume("run").finish()
     assert records.read("run").result == launch.run(settings, "whole").result
@@ -114,7 +115,7 @@ def test_a_saved_agent_needs_the_same_spaces(call):
 
 
 def test_defaults_that_follow_from_the_observation_are_saved():
-    assert None not in launch.complete(ControlSettings(agent="dqn")).agent_settings.values()
+    assert None not in resolve(ControlSettings(agent="dqn")).agent_settings.values()
 
 
 @pytest.mark.parametrize(("name", "shape"), [("FrozenLake-v1", (16,)), ("Blackjack-v1", (45,))])

@@ -14,7 +14,7 @@ def test_a_run_writes_its_result_and_says_how_it_went(call, here):
     code, out, err = call("curriculum --agent expert --tasks micro4 micro7.1 --seed 4")
     (folder,) = (here / "runs").iterdir()
     result = json.loads((folder / "result.json").read_text())
-    assert (code, err, result["format_version"], result["device"]) == (0, "", 1, "cpu")
+    assert (code, err, result["format_version"], result["device"]) == (0, "", 2, "cpu")
     assert [task["steps"] for task in result["tasks"]] == [50, 1000]
     assert result["settings"]["seed"] == 4
     assert {"python", "jax", "commai-curriculum"} <= result["versions"].keys()
@@ -42,10 +42,10 @@ def test_runs_of_the_same_second_get_folders_of_their_own(call, here):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--tasks micro5.71", "did you mean micro5.7"),
-        ("--tasks MICRO1", "did you mean micro1?"),
+        ("--tasks micro5.71", "did you mean 'micro5.7'"),
+        ("--tasks MICRO1", "did you mean 'micro1'?"),
         ("--tasks", "--tasks"),
-        ("--agent controler", "did you mean controller"),
+        ("--agent controler", "did you mean 'controller'"),
         ("--agent=", "unknown agent"),
         ("--success-threshold 0", "at least 1"),
         ("--max-steps -1", "--max-steps"),
@@ -57,8 +57,8 @@ def test_runs_of_the_same_second_get_folders_of_their_own(call, here):
         ("--seed 4294967296", "--seed"),
         ("--device tpu", "no tpu"),
         ("--device quantum", "--device"),
-        ("--paitence 4", "did you mean --patience"),
-        ("--learning-rate 0.1", "a setting of gradual, controller"),
+        ("--paitence 4", "did you mean '--patience'"),
+        ("--learning-rate 0.1", "a setting of other agents: gradual, controller"),
         ("--agent controller --batch-size 0", "batch_size"),
         ("--agent controller --learning-rate nan", "learning_rate"),
         ("--explain", "method explain"),
@@ -86,8 +86,7 @@ def test_a_folder_that_cannot_be_written_is_refused(call, here):
 def test_a_bad_flag_reads_the_same_in_any_encoding(call, monkeypatch, encoding):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding))
     assert (
-        call("curriculum --patience 0").err
-        == "error: --patience must be a whole number of at least 1, not 0\n"
+        call("curriculum --patience 0").err == "error: --patience must be an integer of at least 1, not 0\n"
     )
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from experiments import launch, records
-from experiments.settings import ControlSettings, CurriculumSettings, flag
+from experiments.cli.flags import flag
+from experiments.settings import ControlSettings, CurriculumSettings
 
 DOCS = Path(__file__).parents[2] / "docs"
 

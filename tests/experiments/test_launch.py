@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 import agents
 import env
-from experiments import checkpoint, launch, records
-from experiments.errors import BadInput
+from experiments import launch, records
+from experiments.cli.errors import BadInput
 from experiments.settings import ControlSettings, CurriculumSettings
+from experiments.storage import checkpoint
 
 SMALL = {
     **dict.fromkeys(("width", "hidden", "key_size", "neighbours", "batch_size"), 4),
@@ -149,7 +150,7 @@ def test_resuming_keeps_the_saved_settings(call, stopped, files_in, line, cause)
 
 
 def newer(data):
-    return data.replace(b'"format_version": 1', b'"format_version": 2')
+    return data.replace(b'"format_version": 2', b'"format_version": 3')
 
 
 @pytest.mark.parametrize(
@@ -221,7 +222,7 @@ def test_a_changed_task_is_noticed(call, write_module):
 def test_a_command_in_a_checkpoint_is_never_run(call, stopped, here):
     saved = checkpoint.read(stopped)
     saved["settings"] |= {"agent": "remote", "agent_settings": {"learner_cmd": "touch ran"}}
-    (stopped / checkpoint.NAME).write_bytes(b"".join(checkpoint.encode(saved)))
+    (stopped / "checkpoint.bin").write_bytes(b"".join(checkpoint.encode(saved)))
     assert call("curriculum --resume run").refused("give --learner-cmd again")
     assert call("curriculum --agent-from run").refused("no saved agent")
     with pytest.raises(BadInput, match="never run"):
@@ -256,3 +257,26 @@ def test_a_frozen_agent_keeps_its_weights_also_after_resuming(call, here):
     assert (weights("learning") != weights("first")).any()
     assert call("curriculum --agent-from first --width 5").refused("--width is 4")
     assert call("curriculum --agent-from first --agent random").refused("holds the agent controller")
+
+
+@pytest.mark.parametrize(
+    ("flags", "permutation"),
+    [("", 5), ("--scramble", 5), ("--no-scramble", None), ("--scramble-seed 8", 8)],
+)
+def test_a_saved_agent_keeps_its_permutation_unless_told_otherwise(call, flags, permutation):
+    call("curriculum --agent random --scramble --seed 5 --max-steps 9 --out first")
+    call("curriculum --agent-from first --seed 6 --max-steps 9 --out second")
+    call(f"curriculum --agent-from second --seed 7 --tasks micro7.2 --max-steps 2 --out third {flags}")
+    call("curriculum --resume third --max-steps 4")
+    cipher = env.Environment(seed=permutation or 0, scramble=permutation is not None).cipher
+    assert records.read("third").steps().teacher == bytes(map(cipher.get, "say:"))
+
+
+class Echo:
+    def step(self, byte, reward):
+        return byte
+
+
+@pytest.mark.parametrize(("named", "recorded"), [({}, f"{__name__}:Echo"), ({"agent": "mine"}, "mine")])
+def test_an_agent_object_is_never_recorded_as_a_built_in_agent(tmp_path, named, recorded):
+    assert launch.run(CurriculumSettings(max_steps=1, **named), tmp_path, Echo()).settings.agent == recorded

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from experiments import launch, records
-from experiments.errors import BadInput
+from experiments.cli.errors import BadInput
 from experiments.settings import CurriculumSettings
 
 
@@ -21,7 +21,7 @@ def record(tmp_path):
 )
 def test_files_saved_by_an_editor_read_like_clean_ones(record, resave):
     instances = list(record.instances())
-    for name in (records.RESULT, records.INSTANCES):
+    for name in ("result.json", "instances.csv"):
         (record.path / name).write_bytes(resave((record.path / name).read_text()))
     assert records.read(record.path) == record
     assert list(record.instances()) == instances
@@ -30,23 +30,23 @@ def test_files_saved_by_an_editor_read_like_clean_ones(record, resave):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 2}, "newer"),
+        ({"format_version": 3}, "newer"),
         ({"format_version": "1"}, "damaged"),
-        ({"steps": "many"}, "steps holds 'many'"),
-        ({"tasks": [{"name": "micro1"}]}, "lacks"),
-        ({"tasks": None}, "tasks holds None"),
+        ({"steps": "many"}, r"got `str` - at `\$.steps`"),
+        ({"tasks": [{"name": "micro1"}]}, "missing required field"),
+        ({"tasks": None}, r"got `null` - at `\$.tasks`"),
         ({"settings": {"command": "curriculum", "seed": -1}}, "damaged: --seed"),
     ],
 )
 def test_a_result_that_cannot_be_relied_on_is_refused(record, change, cause):
-    (record.path / records.RESULT).write_text(json.dumps(record.result | change))
+    (record.path / "result.json").write_text(json.dumps(record.result | change))
     with pytest.raises(BadInput, match=cause):
         records.read(record.path)
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{", "[" * 100_000], ids=len)
 def test_a_file_that_is_no_result_is_refused(tmp_path, text):
-    (tmp_path / records.RESULT).write_text(text)
+    (tmp_path / "result.json").write_text(text)
     with pytest.raises(BadInput, match="damaged"):
         records.read(tmp_path)
 
@@ -60,7 +60,7 @@ def test_a_file_that_is_no_result_is_refused(tmp_path, text):
     ],
 )
 def test_rows_that_were_cut_or_moved_are_never_misread(record, change, cause):
-    path = record.path / records.INSTANCES
+    path = record.path / "instances.csv"
     path.write_text("\n".join(change(path.read_text().splitlines())))
     with pytest.raises(BadInput, match=cause):
         list(record.instances())

@@ -112,7 +112,7 @@ def test_a_setting_may_be_any_text_or_number(call, here, write_module):
         "odd", "class Odd:\n  def __init__(self, name='', rate=0.5): pass\n  def step(self, *_): return 1"
     )
     line = "sweep --agents odd:Odd --seeds 0 --max-steps 1 --workers 1 --out s --rate nan --name"
-    names = ["../../a b", "-=1"]
+    names = ["../../a b", "-1e3"]
     assert call(line, *names).code == 0
     assert "2 finished, 0 to make" in call(line, *names).err
     assert {records.read(run).settings.agent_settings["name"] for run in here.glob("s/*/seed-0")} == set(
@@ -207,23 +207,23 @@ def test_a_stopped_sweep_saves_its_runs_and_leaves_no_process(stop, code, call, 
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--agents contoller", "did you mean controller"),
-        ("--agents", "one value or more"),
+        ("--agents contoller", "did you mean 'controller'"),
+        ("--agents", "at least one"),
         ("--seeds 1 --seed 2", "once"),
         ("--seeds x", "whole numbers"),
-        ("--seeds -1", "at least 0"),
+        ("--seeds -1", "from 0 to"),
         ("--seeds 9..2", "backwards"),
         ("--seeds 0..4000000000", "at most 100,000"),
         ("--workers 0", "--workers"),
         ("--tasks micro99", "unknown task"),
         ("--agents controller --width 64 -3", "width"),
-        ("--agents controller --width", "needs a value"),
+        ("--agents controller --width", "at least one"),
         ("--agents silent --width 64", "a setting of other agents"),
         ("--agents silent --batched", "--batched needs"),
         ("--env Nothing-v0 --agents random", "unknown environment"),
         ("--env CartPole-v1 --scramble", "without --env"),
         ("--lanes 3", "goes with --batched"),
-        ("--agents gradual --reuse perhaps", "is a switch"),
+        ("--agents gradual --reuse perhaps", "choose from true, false"),
         ("--agents silent --device tpu", "no tpu is available"),
         ("--resume s", "repeat its command"),
         ("--scheduler nowhere", "tcp://127.0.0.1:8786"),

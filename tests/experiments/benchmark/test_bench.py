@@ -4,7 +4,7 @@ import pytest
 
 from experiments.benchmark import learning, scaling
 from experiments.benchmark.bench import Bench, Finished
-from experiments.errors import LearnerError
+from experiments.cli.errors import LearnerError
 
 
 def test_peak_memory_is_the_childs_own(tmp_path):

@@ -113,7 +113,7 @@ def test_an_error_in_the_learner_shows_its_traceback_and_keeps_the_results(comma
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        (MINE + "Ecko", "did you mean Echo"),
+        (MINE + "Ecko", "did you mean 'Echo'"),
         ("learners.absent.Echo", "no module 'learners.absent'"),
         ("learners/my_learner.py", "write a dotted name"),
         (MINE + "CALLS", "not a class"),

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import env
-from experiments.errors import LearnerError
+from experiments.cli.errors import LearnerError
 from experiments.legacy import process, remote
 
 CLIENT = [sys.executable, str(Path(__file__).with_name("client.py"))]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import env
-from experiments.errors import BadInput
+from experiments.cli.errors import BadInput
 from experiments.legacy import task_file
 
 MICRO = "tasks.challenge.round1.challenge_micro."
@@ -93,7 +93,7 @@ def test_the_threshold_is_read(read, threshold):
         (document(tasks=[]), "one or more task ids"),
         (document(tasks="echo"), "one or more task ids"),
         (document(tasks=[["echo"]]), "one or more task ids"),
-        (document(tasks=["ecko"]), "unknown task id 'ecko'; did you mean echo"),
+        (document(tasks=["ecko"]), "unknown task id 'ecko'; did you mean 'echo'"),
         (document(tasks=["unused"]), "unknown task type"),
         (document(task={"type": MICRO + "Micro17Task"}), "unknown task type.*did you mean"),
         (document(task={"type": 4}), "task type must be a string"),

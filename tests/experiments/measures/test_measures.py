@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from experiments import launch
+from experiments import launch, records
 from experiments.settings import ControlSettings, CurriculumSettings
 
 
@@ -53,8 +53,8 @@ def test_seeds_that_did_not_pass_are_censored_and_not_dropped(rows):
         run(f"r/{seed}", Echo(late), seed=seed, tasks=("micro4", "micro4", "micro6", "micro8"), patience=100)
     first, second, stuck, unreached, whole = rows()
     assert (first["share_passed"], first["median_steps"], first["median_steps_bound"]) == (0.6, 70, "exact")
-    assert (first["median_steps_low"], first["median_steps_high"], first["floor"]) == (50, None, 50)
-    assert first["accuracy"] == pytest.approx((1 + 50 / 60 + 50 / 70) / 5)
+    assert (first["median_steps_low"], first["median_steps_high"], first["floor"]) == (None, None, 50)
+    assert first["accuracy"] == pytest.approx(150 / (50 + 60 + 70 + 100 + 100))
     assert (second["task"], second["reached"], second["median_steps"]) == ("micro4 (2)", 3, 50)
     assert (stuck["median_steps"], stuck["median_steps_bound"]) == (100, "at least")
     assert (unreached["seeds"], unreached["reached"], unreached["median_steps"]) == (5, 0, None)
@@ -90,6 +90,40 @@ def test_a_mini_task_passed_by_a_constant_answer_is_marked_and_the_experts_is_no
     assert "at chance" in call("measures.__main__ r").out
 
 
+def test_a_perfect_player_with_few_answers_is_not_marked_as_lucky(rows):
+    run("r", None, "expert", ("mini1",), success_threshold=2)
+    row = rows()[0]
+    assert (row["chance"], row["at_chance"], row["passed_at_chance"]) == ("too few answers", False, 0)
+
+
+def test_a_constant_answer_is_at_chance_where_it_is_the_commoner_and_its_accuracy_is_its_share(rows):
+    tasks = [run(f"r/{n}", AlwaysTrue(), "true", ("mini2",), seed=n).result["tasks"][0] for n in range(30)]
+    row, trues = rows()[0], sum(task["answers"]["true."] for task in tasks)
+    assert (row["at_chance"], row["accuracy"]) == (True, trues / sum(task["questions"] for task in tasks))
+    assert all(task["chance"] != "above chance" for task in tasks)
+
+
+def test_a_result_of_version_1_gets_its_answers_counted(here):
+    now = run("r", AlwaysTrue(), "true", ("mini2", "micro4", "mini2"), patience=2000, skip_stuck=True)
+
+    def as_version_1(result):
+        result["format_version"] = 1
+        for task in result["tasks"]:
+            del task["answers"], task["chance"]
+
+    edit(here / "r", as_version_1)
+    assert records.read("r").result["tasks"] == now.result["tasks"]
+
+
+def test_a_control_run_that_was_cut_short_gives_no_final_return(rows, here):
+    for seed, steps in enumerate((400, 400, 400, 60)):
+        with launch.start(ControlSettings(agent="random", seed=seed, max_steps=400), f"r/{seed}") as started:
+            while started.steps < steps:
+                started.advance(0)
+    (row,) = rows()
+    assert (row["seeds"], row["steps"], row["median_return_bound"]) == (4, 400, "at most")
+
+
 def test_under_an_endless_scheduler_the_steps_are_those_until_the_first_pass(rows):
     run("r", Echo(), tasks=("micro4", "micro4"), task_scheduler="sequential", max_steps=400)
     assert [row["median_steps"] for row in rows()] == [50, 50, 100]
@@ -103,7 +137,7 @@ def test_runs_are_pooled_only_if_they_differ_in_nothing_but_seed_and_limits(rows
     (here / "r/loop").symlink_to(here / "r")
     assert [(row["agent"], row["seeds"]) for row in rows("r r/a")][::2] == [("echo", 2), ("echo scramble", 1)]
     run("r/changed/0", Echo(5), seed=0)
-    assert [row["agent"] for row in rows()][::2] == ["echo in r/a", "echo in r/changed", "echo scramble"]
+    assert [row["agent"] for row in rows()][::2] == ["echo in r/a", "echo scramble", "echo in r/changed/0"]
 
 
 def test_a_users_task_has_a_floor_but_a_result_file_never_causes_an_import(rows, write_module):
@@ -122,7 +156,11 @@ def test_control_runs_give_the_final_return_and_the_steps_to_a_target(rows, here
         episodes = [{"steps": 10, "return": each} for each in returns]
         edit(here / f"r/{seed}", lambda result, episodes=episodes: result.update(episodes=episodes))
     final, target = rows("r --target-return 7 --target-episodes 2")
-    assert (final["median_return"], final["median_return_low"], final["median_return_high"]) == (5.5, 1, 7)
+    assert (final["median_return"], final["median_return_low"], final["median_return_high"]) == (
+        5.5,
+        None,
+        None,
+    )
     assert (target["reached"], target["median_steps"], target["median_steps_bound"]) == (2, 40, "exact")
 
 
@@ -133,7 +171,7 @@ def test_control_runs_give_the_final_return_and_the_steps_to_a_target(rows, here
         for command, case in itertools.product(
             ("measures.__main__", "report"),
             [
-                (lambda result: result.update(format_version=2), "newer"),
+                (lambda result: result.update(format_version=3), "newer"),
                 (lambda result: result.pop("tasks"), "damaged"),
                 (lambda result: result["tasks"][0].update(steps=-1), "damaged"),
                 (lambda result: result["tasks"][0].update(steps_to_pass=None), "damaged"),

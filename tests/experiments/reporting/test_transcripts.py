@@ -3,7 +3,7 @@
 import pytest
 
 import env
-from experiments import launch, records
+from experiments import launch
 from experiments.measures.groups import Group
 from experiments.reporting import choices, exchanges
 from experiments.settings import CurriculumSettings
@@ -23,7 +23,9 @@ class Chooser:
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(records, "BLOCK_STEPS", 50)  # Excerpts and slices then span several blocks.
+    monkeypatch.setattr(
+        "experiments.storage.logs.BLOCK_STEPS", 50
+    )  # Excerpts and slices then span several blocks.
 
     def make(**given):
         settings = {"tasks": ("micro4", "micro1"), "patience": 1000, "skip_stuck": True} | given

@@ -68,7 +68,7 @@ def cluster(tmp_path_factory):
         process = subprocess.Popen(
             [sys.executable, "-m", "dask", *words, *LOOPBACK],
             cwd=home,
-            env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)},
+            env=os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home), "MALLOC_TRIM_THRESHOLD_": "65536"},
             stderr=subprocess.DEVNULL,
         )
         stack.enter_context(process)
@@ -119,7 +119,8 @@ def test_a_users_learner_a_saved_agent_and_unfinished_runs_travel_to_the_workers
     assert records.read(next(here.glob("s/*/seed-1"))).result == records.read("one").result
 
 
-def test_ctrl_c_ends_the_runs_on_the_workers(gated):
+def test_runs_do_not_inherit_the_nannys_malloc_setting_and_ctrl_c_ends_them(gated):
+    assert "MALLOC_TRIM_THRESHOLD_" not in psutil.Process(gated.run).environ()
     gated.sweep.send_signal(signal.SIGINT)
     assert gated.sweep.wait() == 130
     assert "Traceback" not in gated.sweep.stderr.read()

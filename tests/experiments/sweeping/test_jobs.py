@@ -4,13 +4,13 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from experiments import launch
+from experiments.runs.resolution import resolve
 from experiments.settings import CurriculumSettings
 from experiments.sweeping import jobs
 
 
 def planned(seeds, *agents):
-    return jobs.plan([launch.complete(CurriculumSettings(agent=agent)) for agent in agents], seeds, Path("s"))
+    return jobs.plan([resolve(CurriculumSettings(agent=agent)) for agent in agents], seeds, Path("s"))
 
 
 @given(st.sets(st.text(min_size=1) | st.sampled_from(["..", "a/b", "a:b", "a_b", "x" * 300]), min_size=2))

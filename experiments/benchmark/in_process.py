@@ -1,0 +1,70 @@
+"""Timings through Python that load JAX. `Bench.in_process` calls each in a process of its own."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import agents
+import env
+
+
+def agent_steps(device: str, name: str, steps: int, settings: dict[str, Any]) -> float:
+    """The seconds of an agent's first steps on the curriculum. A first run has compiled what they need."""
+    for _ in range(2):
+        teacher, agent = env.Environment(), agents.make(name, device=device, **settings)
+        byte, reward = teacher.reset(), 0
+        began = time.perf_counter()
+        for _ in range(steps):
+            byte, reward = (teacher.reset(), 0) if teacher.done else teacher.step(agent.step(byte, reward))
+    return time.perf_counter() - began
+
+
+def full_memory(device: str, entries: int, steps: int) -> tuple[float, float]:
+    """The seconds a step of `nec` on CartPole with `entries` for each action, and its memory's megabytes.
+
+    Playing until it is full would take hours, so it is filled with scattered copies of early entries.
+    """
+    import gymnasium
+    import jax
+
+    from agents.nec import memory as memories
+
+    cart = gymnasium.make("CartPole-v1")
+    seen = agents.Observation((4,), np.float32)
+    agent: Any = agents.make_control("nec", seen, 2, device=device, capacity=2 * entries, update_period=1)
+    inputs: tuple[Any, ...] = cart.reset(seed=0)[0], 0.0, False, False
+
+    def play(count: int) -> float:
+        nonlocal inputs
+        began = time.perf_counter()
+        for _ in range(count):
+            action = agent.step(*inputs)
+            inputs = (cart.reset()[0], 0.0, False, False) if any(inputs[2:]) else cart.step(action)[:4]
+        return (time.perf_counter() - began) / count
+
+    play(300)
+    state, slots = agent.values.state, memories.slots_for(entries, entries)
+    early, generator = jax.device_get(state.memory), np.random.default_rng(0)
+    copied = generator.integers(early.count.min(), size=slots)
+    keys = early.keys[:, :, copied]
+    keys += (
+        early.keys[:, :, : early.count.min()].std() / 10 * generator.standard_normal(keys.shape, np.float32)
+    )
+    full = memories.empty(2, keys.shape[1], slots)._replace(
+        keys=keys, values=early.values[:, copied], count=np.full_like(early.count, entries)
+    )
+    agent.values.state = jax.device_put(state._replace(memory=full), agents.devices.select(device))
+    megabytes = sum(array.nbytes for array in full) / 1e6
+    del state, full, keys
+    play(2)
+    return play(steps), megabytes
+
+
+TIMINGS: dict[str, Callable[..., Any]] = {timing.__name__: timing for timing in (agent_steps, full_memory)}
+
+if __name__ == "__main__":
+    print(json.dumps(TIMINGS[sys.argv[1]](*json.loads(sys.argv[2]))))

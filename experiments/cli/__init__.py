@@ -1,0 +1,1 @@
+"""What every command needs, and that knows nothing of runs: flags, errors, signals, progress and tables."""

@@ -1,0 +1,62 @@
+"""Tables as aligned text, CSV and JSON."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from experiments.cli.text import spreadsheet_cell, visible
+
+FORMAT_VERSION = 1
+Format = Literal["text", "csv", "json"]
+UNLIMITED_WIDTH = 1 << 20
+WORD_COLUMNS = ("task", "agent", "environment", "note", "result")
+
+
+class Row(NamedTuple):
+    """One row twice: its values for programs, and its cells by heading for people, if they need it."""
+
+    values: dict[str, Any]
+    cells: dict[str, str] | None
+
+
+@dataclass(frozen=True)
+class Table:
+    measure: str
+    rows: Sequence[Row]
+    notes: Sequence[str] = ()
+
+
+def render(tables: Sequence[Table], format: Format) -> str:
+    if format == "text":
+        shown = [([row.cells for row in table.rows if row.cells], table.notes) for table in tables]
+        return "\n".join(aligned(rows) + "".join(f"{note}\n" for note in notes) for rows, notes in shown)
+    rows = [{"measure": table.measure, **row.values} for table in tables for row in table.rows]
+    if format == "json":
+        return json.dumps({"format_version": FORMAT_VERSION, "rows": rows}, indent=1, allow_nan=False) + "\n"
+    out = io.StringIO()
+    writer = csv.DictWriter(out, list({key: None for row in rows for key in row}), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
+    return out.getvalue()
+
+
+def aligned(rows: Sequence[dict[str, str]]) -> str:
+    """Rows of cells by heading, as lines of text. A column that is empty throughout is left out."""
+    from rich import box, console, table, text
+
+    headings = [heading for heading in (rows[0] if rows else ()) if any(row[heading] for row in rows)]
+    rule = box.Box("    \n    \n -- \n" + "    \n" * 5, ascii=True)
+    grid = table.Table(box=rule, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
+    for heading in headings:
+        grid.add_column(heading, justify="left" if heading in WORD_COLUMNS else "right")
+    for row in rows:
+        grid.add_row(*(text.Text(visible(row[heading])) for heading in headings))
+    lines = console.Console(width=UNLIMITED_WIDTH).render_lines(grid, pad=False)
+    return "".join("".join(part.text for part in line).rstrip() + "\n" for line in lines)
+
+
+def _cell(value: Any) -> Any:
+    return spreadsheet_cell(value) if isinstance(value, str) else value

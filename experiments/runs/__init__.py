@@ -1,0 +1,1 @@
+"""A run: the loop, the courses that it takes a learner through, and the trackers beside it."""

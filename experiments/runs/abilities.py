@@ -1,0 +1,48 @@
+"""What a learner may offer beside its step. docs/extending.md says what each ability gives."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+from experiments.records import NO_MODEL
+
+
+@runtime_checkable
+class Saves(Protocol):
+    def get_state(self) -> Any: ...
+
+    def set_state(self, state: Any) -> None: ...
+
+
+@runtime_checkable
+class Freezes(Protocol):
+    frozen: bool
+
+
+@runtime_checkable
+class Explains(Protocol):
+    def explain(self) -> Iterable[object]: ...
+
+
+@runtime_checkable
+class Chooses(Protocol):
+    model_names: Sequence[object]
+    choice: int
+
+
+@runtime_checkable
+class Closes(Protocol):
+    def close(self) -> None: ...
+
+
+class Learner:
+    """An agent with its abilities. Each is the agent itself, or None if it lacks that one."""
+
+    def __init__(self, agent: Any) -> None:
+        self.agent = agent
+        self.saves = agent if isinstance(agent, Saves) else None
+        self.freezes = agent if isinstance(agent, Freezes) else None
+        self.explains = agent if isinstance(agent, Explains) else None
+        self.closes = agent if isinstance(agent, Closes) else None
+        self.chooses = (
+            agent if isinstance(agent, Chooses) and 0 < len(agent.model_names) <= NO_MODEL else None
+        )
