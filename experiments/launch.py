@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments import records
+from experiments.cli import signals
 from experiments.cli.errors import BadInput, NewerFormat, SaveError
 from experiments.runs import learners, provenance, resolution
 from experiments.runs.abilities import Learner
@@ -112,6 +113,7 @@ def _open(
             raise BadInput(f"--frozen needs an agent with an attribute frozen, and {settings.agent} has none")
         learner.freezes.frozen = True
     course.enrol(learner)
+    signals.check()
     return course, Provenance(settings, [*given, *course.modules])
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+from experiments.cli import signals
 from experiments.cli.command import command
 from experiments.cli.errors import BadInput, SaveError
 from experiments.cli.flags import Flag, parse
@@ -49,6 +50,7 @@ def main(words: Sequence[str]) -> None:
     groups = group(collection.find(flags.folders))
     from experiments.reporting import figures, page  # Matplotlib is slow to load.
 
+    signals.check()
     with figures.styled():
         if flags.out or not flags.figure:
             _write(

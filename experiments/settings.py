@@ -127,4 +127,4 @@ def to_dict(settings: Settings) -> dict[str, Any]:
 def from_dict(saved: dict[str, Any]) -> Settings:
     import msgspec
 
-    return msgspec.convert(saved, COMMANDS[saved["command"]])
+    return msgspec.convert(saved, COMMANDS[saved["command"]], strict=False)

@@ -4,6 +4,7 @@ import contextlib
 import sys
 import traceback
 from collections.abc import Iterator
+from typing import Any
 
 NOT_THE_USERS = {"env", "agents", "experiments", "gymnasium", *sys.stdlib_module_names}
 
@@ -28,10 +29,15 @@ class SaveError(Failure, RuntimeError):
     """The run folder could not be written. Commands exit with 1."""
 
 
+def package_of(names: dict[str, Any]) -> str:
+    """The top package of the module with these globals, also where it runs as `__main__`."""
+    return str(getattr(names.get("__spec__"), "name", names.get("__name__"))).partition(".")[0]
+
+
 def raised_by_user(error: BaseException) -> bool:
     """Whether the error passed through a user's code. It then keeps its traceback."""
-    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
-    return any(frame.f_globals.get("__name__", "").partition(".")[0] not in NOT_THE_USERS for frame in frames)
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(package_of(frame.f_globals) not in NOT_THE_USERS for frame, _ in frames)
 
 
 @contextlib.contextmanager

@@ -5,7 +5,9 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
+from types import FrameType
 from typing import Any
 
 from experiments.cli.errors import Failure
@@ -28,7 +30,7 @@ def exit_code(error: KeyboardInterrupt) -> int:
 
 
 def check() -> None:
-    """Raise `Interrupted` if a signal has come. A library may have swallowed the first exception."""
+    """Raise `Interrupted` if a signal has come. It may have come at a bad moment, or been swallowed."""
     if _received:
         raise Interrupted(_received[0][0])
 
@@ -37,12 +39,13 @@ def check() -> None:
 def caught(ask_to_stop: Callable[[], None] = check) -> Iterator[None]:
     """Call `ask_to_stop` at a signal, and raise `Interrupted` after the block, or at a second one."""
 
-    def handler(number: int, _: object) -> None:
+    def handler(number: int, frame: FrameType | None) -> None:
         _received.append((number, time.monotonic()))
-        if len(_received) == 1:
-            ask_to_stop()
-        elif _received[-1][1] - _received[0][1] > REPEAT_SECONDS:
+        if _received[-1][1] - _received[0][1] > REPEAT_SECONDS:
             check()
+        # An extension module that is interrupted as it loads prints a traceback. The next `check` acts.
+        elif len(_received) == 1 and not (ask_to_stop is check and _is_importing(frame)):
+            ask_to_stop()
 
     def report_unraisable(report: Any) -> None:  # As from a callback of the garbage collector.
         if not isinstance(report.exc_value, Interrupted):
@@ -63,7 +66,7 @@ def caught(ask_to_stop: Callable[[], None] = check) -> Iterator[None]:
         check()
     except Exception as error:
         if not isinstance(error, Failure):
-            check()  # A library that is interrupted as it loads raises an error of its own.
+            check()  # A library may turn the interruption into an error of its own.
         raise
     finally:
         for number, old in previous.items():
@@ -71,3 +74,9 @@ def caught(ask_to_stop: Callable[[], None] = check) -> Iterator[None]:
         sys.unraisablehook = unraisablehook
         if outermost:
             _received.clear()
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    return any(
+        each.f_globals.get("__name__") == "importlib._bootstrap" for each, _ in traceback.walk_stack(frame)
+    )

@@ -68,6 +68,11 @@ def as_saved(value: Any) -> Any:
     return str(value) if isinstance(value, Path) else value
 
 
+def same(one: Any, other: Any) -> bool:
+    """Whether two values of a setting are one, as 1 and 1.0 are, and NaN and NaN."""
+    return as_saved(one) == as_saved(other) or repr(one) == repr(other)
+
+
 def as_used(kind: Any, saved: Any) -> Any:
     """The reverse of `as_saved`, for a setting of this type."""
     allowed = alternatives(kind)

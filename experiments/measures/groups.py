@@ -76,18 +76,22 @@ def split(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 
 def _conditions(run: Record) -> dict[str, Any]:
     settings = to_dict(run.settings)
-    own = {name: value for name, value in settings["agent_settings"].items() if value is not None}
-    return {
-        name: value for name, value in settings.items() if name not in ("seed", *run.settings.INCIDENTAL)
-    } | {
-        "agent_settings": own,
+    for name in ("seed", *run.settings.INCIDENTAL):
+        settings.pop(name, None)
+    return settings | {
+        "agent_settings": {
+            name: value for name, value in settings["agent_settings"].items() if value is not None
+        },
         "agent_version": run.result["agent_version"],
         "changes": [(change["cause"], change["before"]) for change in run.result["changes"]],
     }
 
 
 def _key(conditions: dict[str, Any], without: Sequence[str] = ()) -> str:
-    return json.dumps({name: conditions[name] for name in conditions.keys() - without}, sort_keys=True)
+    text = json.dumps({name: conditions[name] for name in conditions.keys() - without}, sort_keys=True)
+    return repr(
+        json.loads(text, parse_float=lambda number: number.removesuffix(".0"), parse_int=str)
+    )  # 1.0 is 1.
 
 
 def _shared_limits(runs: list[Record]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import env
+from experiments.cli.values import same
 from experiments.records import Record
 
 Conditions = dict[str, Any]
@@ -47,7 +48,7 @@ def _words(conditions: Conditions, others: list[Conditions], defaults: Condition
         yield f"v{conditions['agent_version']}"
     same_design = [other for other in same_agent if other["agent_version"] == conditions["agent_version"]]
     for name, value in conditions["agent_settings"].items():
-        if any(repr(other["agent_settings"].get(name)) != repr(value) for other in same_design):
+        if any(not same(other["agent_settings"].get(name), value) for other in same_design):
             yield _word(name, value)
     for name, value in conditions.items():
         usual = value is False or value == defaults.get(name) or value == env.TASKS

@@ -120,8 +120,7 @@ def _leaves_scramble_open(given: Any) -> bool:
 
 def _require_same(saved: dict[str, Any], given: dict[str, Any], because: str) -> None:
     for name, value in given.items():
-        value, kept = values.as_saved(value), values.as_saved(saved.get(name))
-        if value != kept and repr(value) != repr(kept):  # NaN is not equal to itself.
+        if not values.same(value, kept := saved.get(name)):
             raise BadInput(
                 f"{because} keeps the saved settings, where {flag(name)} is {kept!r:.80}; "
                 "leave that flag out, or start afresh"

@@ -99,7 +99,7 @@ def read(path: Path) -> tuple[dict[str, Any], Settings]:
         saved = migrations.upgraded(saved, saved["format_version"])
         settings = from_dict(saved["settings"])
         msgspec.convert(saved, Origin if path.name == FAILURE else RESULTS[settings.command])
-    except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
+    except (ValueError, KeyError, TypeError) as error:
         raise unreadable(path, error) from None
     return saved, settings
 

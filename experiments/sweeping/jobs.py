@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from experiments import records
 from experiments.cli.errors import BadInput
 from experiments.cli.flags import flag
+from experiments.cli.values import same
 from experiments.runs import learners, provenance, resolution
 from experiments.settings import Settings, from_dict, to_dict
 from experiments.storage import checkpoint
@@ -82,8 +83,8 @@ def is_missing(job: Job) -> bool:
     if saved["agent_version"] != learners.schema(before).version:  # It had other settings and defaults.
         before = dataclasses.replace(before, agent_settings={})
     old, new = _flat(before), _flat(job.settings)
-    # An agent may have gained a setting since, and one may be NaN.
-    changed = {name for name in new if name in old and repr(old[name]) != repr(new[name])}
+    # An agent may have gained a setting since.
+    changed = {name for name in new if name in old and not same(old[name], new[name])}
     for name in sorted(changed):
         if not _may_change(name, old, new, steps):
             raise BadInput(
@@ -120,7 +121,9 @@ def _saved(folder: Path) -> dict[str, Any] | None:
 def _variant_name(settings: Settings) -> str:
     plain = dataclasses.replace(settings, agent_settings={}, agent_from=None)
     defaults = resolution.resolve(plain).agent_settings
-    changed = {name: value for name, value in settings.agent_settings.items() if value != defaults[name]}
+    changed = {
+        name: value for name, value in settings.agent_settings.items() if not same(value, defaults[name])
+    }
     words = [
         f"{name}={'+'.join(map(str, value)) if isinstance(value, list) else value}"
         for name, value in sorted(changed.items())

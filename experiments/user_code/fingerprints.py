@@ -9,15 +9,17 @@ import contextlib
 import functools
 import hashlib
 import importlib.util
+import itertools
 import os
 import sys
+import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from experiments.cli.errors import NOT_THE_USERS
+from experiments.cli.errors import NOT_THE_USERS, package_of
 
 Fingerprint = dict[str, str]
 
@@ -78,19 +80,22 @@ def watch_files() -> None:
 
 
 def _hear(event: str, arguments: tuple[Any, ...]) -> None:
+    """Finds the user's module that opens a file. What the import system or this package opens is no data."""
     if event != "open" or isinstance(arguments[0], int):
         return
-    frame: FrameType | None = sys._getframe().f_back
-    # What the import system opens is code, and what this package opens is not the user's doing.
-    while frame and not str(frame.f_globals.get("__name__")).startswith(("importlib._", "experiments.")):
-        if module := _users_module(frame.f_globals):
-            path, _, flags = arguments
+    reader, (path, _, flags) = None, arguments
+    for frame, _ in itertools.islice(traceback.walk_stack(sys._getframe()), 1, None):
+        package = package_of(frame.f_globals)
+        if package == "experiments" and reader:  # It acts for a run, and is no script that makes runs.
             if flags & (os.O_WRONLY | os.O_RDWR):
-                module.written.add(_name(path))
+                reader.written.add(_name(path))
             elif _is_data(name := _name(path)) and (digest := _digest(name)):
-                module.files[name] = digest
+                reader.files[name] = digest
+        if package == "experiments" or (
+            not reader and frame.f_code.co_filename.startswith("<frozen importlib")
+        ):
             return
-        frame = frame.f_back
+        reader = reader or _users_module(frame.f_globals)
 
 
 def _users_module(names: dict[str, Any], packages: Iterable[str] = ()) -> _Module | None:
@@ -98,7 +103,7 @@ def _users_module(names: dict[str, Any], packages: Iterable[str] = ()) -> _Modul
     name, file = str(names.get("__name__")), names.get("__file__")
     if (known := _modules.get(name)) and known.spec is names.get("__spec__"):
         return known
-    package = name.partition(".")[0]
+    package = package_of(names)
     if package in NOT_THE_USERS or not (isinstance(file, str) and file.endswith(".py")):
         return None
     if not INSTALLED.isdisjoint(file.split(os.sep)) and package not in packages:
@@ -118,7 +123,9 @@ def _imports(file: Path, names: dict[str, Any]) -> Iterator[str]:
         if isinstance(node, ast.Import):
             found += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            base = importlib.util.resolve_name("." * node.level + (node.module or ""), names["__package__"])
+            base = importlib.util.resolve_name(
+                "." * node.level + (node.module or ""), names.get("__package__")
+            )
             found += [f"{base}.{alias.name}" for alias in node.names]
     for name in found:
         yield from (name.rsplit(".", cuts)[0] for cuts in range(name.count(".") + 1))

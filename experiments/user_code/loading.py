@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from agents.checks import suggestion
+from experiments.cli import signals
 from experiments.cli.errors import BadInput
 from experiments.user_code import fingerprints
 
@@ -28,6 +29,7 @@ def load_module(name: str) -> ModuleType:
         if f"{name}.".startswith(f"{error.name}."):
             raise BadInput(f"no module {error.name!r} is installed or in {os.getcwd()}") from None
         raise
+    signals.check()
     fingerprints.of([name])  # Now, while the files are as they were loaded.
     return module
 

@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -23,3 +25,9 @@ def test_a_signal_that_a_library_turns_into_an_error_is_still_a_signal(capsys):
             raise ImportError from None
 
     assert (command(main)([]), capsys.readouterr().err) == (143, "")
+
+
+def test_a_commands_own_check_gets_one_line_also_where_it_runs_as_main():
+    words = [sys.executable, "-m", "experiments.benchmark", "--size", "0"]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, done.stderr[:13], done.stderr.count("\n")) == (2, "error: --size", 1)

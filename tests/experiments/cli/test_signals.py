@@ -1,11 +1,10 @@
 import gc
+import os
 import signal
 import subprocess
 import sys
 
 import pytest
-
-from experiments import records
 
 SWALLOWING = """
     import contextlib, gc, signal
@@ -30,8 +29,14 @@ def test_a_signal_that_is_swallowed_as_the_learner_loads_still_stops_the_run(cal
     write_module("mine", SWALLOWING)
     callbacks = list(gc.callbacks)
     code, _, err = call(f"curriculum --agent mine:{name} --out run")
-    assert (code, err, records.read("run").result["steps"], gc.callbacks) == (143, "", 0, callbacks)
+    assert (code, err, os.path.exists("run"), gc.callbacks) == (143, "", False, callbacks)
     assert call("curriculum --agent silent --max-steps 9").code == 0
+
+
+def test_a_signal_lets_an_import_finish_first(call, here, write_module):
+    write_module("mine", "import signal; signal.raise_signal(signal.SIGINT); open('loaded', 'w').close()")
+    assert call("curriculum --agent mine:Learner") == (130, "", "")
+    assert (here / "loaded").exists()
 
 
 @pytest.mark.parametrize("command", ["curriculum", "measures"])

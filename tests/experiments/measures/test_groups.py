@@ -94,3 +94,8 @@ def test_a_sweep_with_a_short_patience_takes_no_run_from_one_with_a_long(call):
     assert (
         table(f"{sweep} --out short") == table("measures.__main__ short long") == {"expert": (10, 10, 196.5)}
     )
+
+
+def test_a_whole_number_is_one_setting_however_it_was_written():
+    runs = [run(f"r/{seed}", seed, agent_settings={"rate": rate}) for seed, rate in enumerate((1, 1.0, 1.5))]
+    assert list(seeds(runs).values()) == [[0, 1], [2]]

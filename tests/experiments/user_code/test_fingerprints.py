@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from experiments import records
+from experiments import launch, records
+from experiments.settings import CurriculumSettings
 from experiments.storage import checkpoint
 
 FILES = {
@@ -101,3 +102,18 @@ def test_the_run_that_gave_its_agent_may_go_on_but_not_within_one_sweep(call):
     call("curriculum --resume first --max-steps 9")
     assert call(line).refused("first/checkpoint.bin changed since")
     assert call("curriculum --resume s/random/seed-0 --max-steps 9").code == 0
+
+
+class Echo:
+    def step(self, byte, reward):
+        return byte
+
+
+def test_what_a_script_reads_between_its_runs_is_not_their_data(here):
+    launch.run(CurriculumSettings(max_steps=5), "run", Echo())
+    for steps in (6, 7):
+        (here / "run/result.json").read_text()
+        launch.resume("run", Echo(), max_steps=steps).finish()
+    assert [name.rpartition("/")[2] for name in records.read("run").result["fingerprint"]] == [
+        "test_fingerprints.py"
+    ]
