@@ -7,7 +7,7 @@ end. A median only rises with its values: the medians of the lower and of the up
 import functools
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -84,6 +84,12 @@ def median(values: Sequence[Bounds]) -> Median:
     ends = (lower[rank - 1], upper[-rank]) if rank else (-math.inf, math.inf)
     low, high = (end if math.isfinite(end) else None for end in ends)
     return Median(statistics.median(lower), statistics.median(upper), low, high)
+
+
+def interval_notes(seeds: Iterable[int]) -> list[str]:
+    """For a table whose rows have these numbers of seeds."""
+    too_few = any(count > 1 and not interval_rank(count) for count in seeds)
+    return ["A 95% interval needs six seeds or more."] if too_few else []
 
 
 @functools.cache

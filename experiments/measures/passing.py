@@ -11,7 +11,7 @@ import env
 from experiments.cli.tables import Row, Table
 from experiments.measures import floor
 from experiments.measures.groups import Group, caveats
-from experiments.measures.medians import Bounds, Median, median, observed, total
+from experiments.measures.medians import Bounds, Median, interval_notes, median, observed, total
 from experiments.records import Record
 from experiments.runs import tasks
 from experiments.user_code import fingerprints
@@ -168,7 +168,11 @@ def notes(found: Sequence[Score]) -> list[str]:
         CENSORING_NOTE: any(score.steps.bound != "exact" for score in found),
         "Tasks that no seed reached are not listed.": any(not score.reached for score in found),
     }
-    return [note for note, needed in wanted.items() if needed] + chance_notes(score.chance for score in found)
+    return [
+        *(note for note, needed in wanted.items() if needed),
+        *chance_notes(score.chance for score in found),
+        *interval_notes(score.seeds for score in found),
+    ]
 
 
 def _task_was_edited(run: Record, module: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from experiments.cli.tables import Row, Table
-from experiments.measures.medians import Bounds, median, total
+from experiments.measures.medians import Bounds, interval_notes, median, total
 from experiments.measures.passing import ALL, CENSORING_NOTE, TaskRow, chance, chance_notes, steps_to_pass
 
 
@@ -48,4 +48,5 @@ def table(
     if any(row.values["ratio_bound"] != "exact" for row in rows):
         notes.append(CENSORING_NOTE)
     notes += chance_notes(row.cells["note"] for row in rows if row.cells)
+    notes += interval_notes(row.values["seeds"] for row in rows)
     return Table(measure, rows, notes + caveats)

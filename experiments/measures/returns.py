@@ -7,7 +7,7 @@ import numpy as np
 
 from experiments.cli.tables import Row, Table
 from experiments.measures.groups import Group, caveats
-from experiments.measures.medians import Bounds, median, observed
+from experiments.measures.medians import Bounds, interval_notes, median, observed
 from experiments.measures.passing import CENSORING_NOTE
 from experiments.records import Record
 
@@ -44,7 +44,7 @@ def tables(
             reaching.append(_reaching(group, target, window))
     bounded = any(row.values["median_steps_bound"] != "exact" for row in reaching)
     return [
-        Table("returns", final, caveats(groups)),
+        Table("returns", final, interval_notes(len(group.runs) for group in groups) + caveats(groups)),
         Table("targets", reaching, [CENSORING_NOTE] if bounded else []),
     ]
 

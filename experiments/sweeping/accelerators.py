@@ -38,15 +38,24 @@ def claimed(device: str) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         if device == "tpu":
             stack.enter_context(_lock("tpu"))
-        if device == "gpu":
-            visible = os.environ.get(VISIBLE_GPUS)
-            gpus = visible.split(",") if visible else list(map(str, range(count(device))))
-            for turn, gpu in ((turn, gpu) for turn in itertools.count() for gpu in gpus):
-                with contextlib.suppress(filelock.Timeout):
-                    stack.enter_context(_lock(f"gpu-{gpu.replace('/', '-')}-{turn}").acquire(timeout=0))
-                    os.environ[VISIBLE_GPUS] = gpu
-                    break
+        gpus = _visible_gpus() if device == "gpu" else []
+        for turn, gpu in enumerate(itertools.cycle(gpus)):
+            with contextlib.suppress(filelock.Timeout):
+                stack.enter_context(
+                    _lock(f"gpu-{gpu.replace('/', '-')}-{turn // len(gpus)}").acquire(timeout=0)
+                )
+                os.environ[VISIBLE_GPUS] = gpu
+                break
         yield
+
+
+def _visible_gpus() -> list[str]:
+    if visible := os.environ.get(VISIBLE_GPUS):
+        return visible.split(",")
+    try:
+        return list(map(str, range(count("gpu"))))
+    except BadInput:  # Each run reports it.
+        return []
 
 
 def _lock(name: str) -> filelock.BaseFileLock:

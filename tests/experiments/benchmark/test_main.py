@@ -1,4 +1,5 @@
 import importlib.util
+import os
 import subprocess
 import sys
 
@@ -31,4 +32,5 @@ def test_bad_flags_are_refused_before_any_work(capsys, words, message):
 @pytest.mark.skipif(importlib.util.find_spec("torch") is None, reason="needs torch")
 def test_the_baseline_prints_its_rate():
     command = [sys.executable, "-m", "experiments.benchmark.torch_controller", "2"]
-    assert float(subprocess.check_output(command)) > 0
+    # PyTorch's threads wait for each other, which takes long on a busy machine.
+    assert float(subprocess.check_output(command, env=os.environ | {"OMP_NUM_THREADS": "1"})) > 0
