@@ -14,12 +14,12 @@ from env.catalog import (
 )
 from env.dialogue import format_dialogue, printable
 from env.draws import Draws
-from env.environment import SPACE, Environment, InstanceEnd
+from env.environment import SPACE, Environment, IllegalReply, InstanceEnd
 from env.expert import Expert
 from env.probes import Probes
 from env.questions import Question, Task, task
 from env.schedulers import SCHEDULERS
-from env.tower.tasks import Tower
+from env.tower.tasks import Tower, tower_level
 from env.tower_player import TowerPlayer
 from env.vetting import TaskError
 from env.vocabulary import WORDS
@@ -36,6 +36,7 @@ __all__ = [
     "Draws",
     "Environment",
     "Expert",
+    "IllegalReply",
     "InstanceEnd",
     "Probes",
     "Question",
@@ -52,6 +53,7 @@ __all__ = [
     "printable",
     "task",
     "task_names",
+    "tower_level",
 ]
 
 registration.register()

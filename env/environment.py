@@ -21,6 +21,10 @@ SPACE = 32
 PRINTABLE = bytes(range(33, 127))
 
 
+class IllegalReply(TypeError, ValueError):
+    """A reply that is no integer from 0 to 255."""
+
+
 class InstanceEnd(NamedTuple):
     """How an instance ended. `passed` says that it passed its task."""
 
@@ -253,8 +257,8 @@ def _byte(reply: Any) -> int:
     except TypeError:
         byte = None
     if byte is None or isinstance(reply, bool):
-        raise TypeError(f"a reply must be an integer from 0 to 255, not {reply!r:.80}")
+        raise IllegalReply(f"a reply must be an integer from 0 to 255, not {reply!r:.80}")
     if not 0 <= byte <= 255:
         shown = byte if byte.bit_length() < 100 else "one so large"
-        raise ValueError(f"a reply must be an integer from 0 to 255, not {shown}")
+        raise IllegalReply(f"a reply must be an integer from 0 to 255, not {shown}")
     return byte

@@ -1,6 +1,5 @@
 """Run one agent through the tasks, and write its results to a folder."""
 
-import functools
 import sys
 from collections.abc import Sequence
 
@@ -9,7 +8,6 @@ from experiments.legacy import flags as legacy
 from experiments.legacy import retired
 from experiments.settings import CurriculumSettings
 from experiments.single import closing, flags
-from experiments.single.progress import Progress, Watch
 from experiments.single.supervision import open_run, supervise
 
 
@@ -22,12 +20,9 @@ def main(words: Sequence[str]) -> int:
         given = legacy.with_task_file(given, old.task_file)
     if old.output is not None:
         legacy.check_output(old.output)
-    watch = functools.partial(Watch, rate=watching.watch_rate)
     run = open_run(CurriculumSettings, given, line.build(flags.Output))
     try:
-        return supervise(
-            run, closing.report_curriculum, watch if watching.watch or watching.watch_rate else Progress
-        )
+        return supervise(run, closing.report_curriculum, watching.display)
     finally:
         if old.output is not None:
             legacy.copy_result(run.path, old.output)

@@ -24,6 +24,7 @@ from experiments.user_code import fingerprints, generators
 # By name, since Gymnasium is slow to load.
 COURSES = {
     "curriculum": "experiments.runs.curriculum:Curriculum",
+    "exam": "experiments.runs.exam:Exam",
     "control": "experiments.runs.control:Control",
 }
 

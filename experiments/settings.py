@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import os
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -10,6 +11,7 @@ from experiments.cli.errors import BadInput
 from experiments.cli.flags import Flag, flag
 
 LAST_SEED = 2**32 - 1
+MOST_PROBE_QUESTIONS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,32 +53,55 @@ class Settings:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CurriculumSettings(Settings):
-    """One agent through the tasks."""
-
-    command = "curriculum"
-    LIMITS = ("max_steps", "patience", "skip_stuck")
+class TeachingSettings(Settings):
+    """What every run with a teacher has."""
 
     agent: Annotated[str, Flag("NAME", ("-l", "--learner"))] = "gradual"
     """A built-in agent (listed above), your own as module:Name, or a 2017 learner as module.Class.
     --learner-cmd, --learner-port, --learner-address and --learner-timeout choose and set `remote`."""
-    tasks: Annotated[tuple[str, ...], Flag("TASK")] = ("curriculum",)
-    """Tasks in order: names (micro5.7), ranges (micro1..micro5.2), your own (module:name) or the groups
-    curriculum, micro, mini, school, tower, transfer, transfer-tuning and transfer-held-out."""
     success_threshold: int = 5
     """Instances to solve in a row to pass a task."""
     scramble: bool | None = None
     """Permute the printable bytes. It is off, unless the agent of --agent-from learned with it."""
     scramble_seed: int | None = None
     """Scramble with this seed's permutation. Without it, with that of --agent-from, or else of --seed."""
-    task_scheduler: Literal["consecutive", "incremental", "sequential", "random"] = "consecutive"
-    """How the next instance's task is chosen."""
     patience: int = 50_000
     """End the run when the current task has taken this many steps."""
-    skip_stuck: bool = False
-    """At the patience, record the task as failed and go on to the next."""
     explain: bool = False
     """Keep and print what the agent had learned when each task ended."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require_count("success_threshold", 1)
+        self._require_count("patience", 1)
+        self._require_count("scramble_seed", 0, LAST_SEED, optional=True)
+        if self.scramble is False and self.scramble_seed is not None:
+            raise BadInput("--scramble-seed scrambles, so it does not go with --no-scramble")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CurriculumSettings(TeachingSettings):
+    """One agent through the tasks."""
+
+    command = "curriculum"
+    LIMITS = ("max_steps", "patience", "skip_stuck")
+
+    tasks: Annotated[tuple[str, ...], Flag("TASK")] = ("curriculum",)
+    """Tasks in order: names (micro5.7), ranges (micro1..micro5.2), your own (module:name), the groups
+    curriculum, micro, mini, school, transfer, transfer-tuning and transfer-held-out, or a generated tower,
+    as tower or 'tower(depth=10,width=100,kind=words)'."""
+    task_scheduler: Literal["consecutive", "incremental", "sequential", "random"] = "consecutive"
+    """How the next instance's task is chosen."""
+    skip_stuck: bool = False
+    """At the patience, record the task as failed and go on to the next."""
+    probe: bool = False
+    """Test the agent on every task, without feedback, at the start and after each task."""
+    probe_every: int | None = None
+    """Probe at the start, and at the end of the instance in which each multiple of so many steps falls."""
+    probe_at_end: bool = False
+    """Probe once, when the run ends. The other two do so too."""
+    probe_questions: int = 10
+    """How many questions of each task a probe asks."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -85,11 +110,39 @@ class CurriculumSettings(Settings):
         object.__setattr__(self, "tasks", tuple(self.tasks))
         if not self.tasks:
             raise BadInput("--tasks needs at least one task")
-        self._require_count("success_threshold", 1)
-        self._require_count("patience", 1)
-        self._require_count("scramble_seed", 0, LAST_SEED, optional=True)
-        if self.scramble is False and self.scramble_seed is not None:
-            raise BadInput("--scramble-seed scrambles, so it does not go with --no-scramble")
+        self._require_count("probe_every", 1, optional=True)
+        self._require_count("probe_questions", 1, MOST_PROBE_QUESTIONS)
+        if self.probe_questions != CurriculumSettings.probe_questions and not self.probed:
+            raise BadInput("--probe-questions goes with --probe, --probe-every or --probe-at-end")
+
+    @property
+    def probed(self) -> bool:
+        return self.probe or self.probe_at_end or self.probe_every is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExamSettings(TeachingSettings):
+    """One agent through school and an exam."""
+
+    command = "exam"
+    LIMITS = ("max_steps", "patience")
+
+    files: Annotated[tuple[str, ...], Flag("FILE", positional=True)] = ()
+    """Problems, as a line of JSON for each. Without a file, the sample that comes with the project."""
+    school: bool = True
+    """Attend school first."""
+    patience: int = 50_000
+    """Leave school, and go on to the exam, when one of its tasks has taken this many steps."""
+    explain: bool = False
+    """Keep and print the rule behind each answer to a test question."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.files, str | os.PathLike):
+            raise BadInput(f"files takes a list of paths, not {self.files!r}")
+        object.__setattr__(self, "files", tuple(map(os.path.normpath, self.files)))
+        if len(set(map(os.path.realpath, self.files))) < len(self.files):
+            raise BadInput("a file is named twice, and the learner would meet its problems again")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,7 +169,9 @@ class ControlSettings(Settings):
             raise BadInput(f"--target-return must be a finite number, not {self.target_return!r}")
 
 
-COMMANDS: dict[str, type[Settings]] = {kind.command: kind for kind in (CurriculumSettings, ControlSettings)}
+COMMANDS: dict[str, type[Settings]] = {
+    kind.command: kind for kind in (CurriculumSettings, ExamSettings, ControlSettings)
+}
 
 
 def to_dict(settings: Settings) -> dict[str, Any]:

@@ -95,6 +95,12 @@ def find_place(name: str) -> Task | None:
     return Task(place.name, place)
 
 
+def tower_level(name: str) -> int | None:
+    """The level of the tower's task with that name. None for any other name."""
+    match = _NAME.fullmatch(name)
+    return int(match[1]) if match and match[1] else None
+
+
 def _settings(text: str) -> dict[str, Any]:
     known = [each.name for each in dataclasses.fields(Tower)]
     settings = {}

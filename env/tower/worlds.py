@@ -159,8 +159,9 @@ def _is_padded(function: Function, parts: Sequence[Function], depth: int, sieve:
 
 
 def _names(taken: set[str], rng: Draws) -> Iterator[str]:
+    """Of three syllables: too many of those with two are real words."""
     while True:
-        name = "".join(rng.choice(CONSONANTS) + rng.choice(VOWELS) for _ in range(rng.choice((2, 3, 3))))
+        name = "".join(rng.choice(CONSONANTS) + rng.choice(VOWELS) for _ in range(3))
         if name not in taken:
             taken.add(name)
             yield name

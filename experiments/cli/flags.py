@@ -99,7 +99,7 @@ class CommandLine(argparse.ArgumentParser):
                 "nargs": "+" if lists or values.item_type(type_) else 1,
             }
             if marks.positional:
-                options["nargs"] = "+" if default is dataclasses.MISSING else "?"
+                options["nargs"] = "+" if default is dataclasses.MISSING else "*" if default == () else "?"
                 group.add_argument(name, **options)
                 continue
             stems = [name]

@@ -12,7 +12,7 @@ from experiments.cli.text import spreadsheet_cell, visible
 FORMAT_VERSION = 1
 Format = Literal["text", "csv", "json"]
 UNLIMITED_WIDTH = 1 << 20
-WORD_COLUMNS = ("task", "agent", "environment", "note", "result")
+WORD_COLUMNS = ("task", "agent", "environment", "note", "result", "file", "level", "name", "definition")
 
 
 class Row(NamedTuple):

@@ -49,6 +49,10 @@ def group(runs: Iterable[Record]) -> list[Group]:
     ]
 
 
+def of_command(groups: Iterable[Group], command: str) -> list[Group]:
+    return [each for each in groups if each.settings.command == command]
+
+
 def caveats(groups: Sequence[Group]) -> list[str]:
     """What a reader of these groups' figures must know."""
     runs = [run for each in groups for run in each.runs]

@@ -62,7 +62,7 @@ def _word(name: str, value: Any) -> str:
         return f"on {'+'.join(value)}" if len(value) < 3 else f"on {value[0]}..{value[-1]} ({len(value)})"
     if value is True:
         return name
-    return f"{name}={'+'.join(map(str, value)) if isinstance(value, list) else value}"
+    return f"{name}={'+'.join(map(str, value)) if isinstance(value, list | tuple) else value}"
 
 
 def _common_folder(runs: Sequence[Record]) -> str:

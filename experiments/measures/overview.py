@@ -3,14 +3,20 @@
 from collections.abc import Sequence
 
 from experiments.cli.tables import Table
-from experiments.measures import passing, returns
-from experiments.measures.groups import group
+from experiments.measures import exams, passing, probes, returns, towers
+from experiments.measures.groups import Group, group, of_command
 from experiments.records import Record
 
 
 def tables(runs: Sequence[Record], targets: Sequence[float] = (), episodes: int | None = None) -> list[Table]:
     groups = group(runs)
-    curriculum = [each for each in groups if each.settings.command == "curriculum"]
-    control = [each for each in groups if each.settings.command == "control"]
-    found = [passing.table(curriculum), *returns.tables(control, targets, episodes)]
+    control = returns.tables(of_command(groups, "control"), targets, episodes)
+    found = [passing.table(of_command(groups, "curriculum")), *further_tables(groups), *control]
+    return [table for table in found if table.rows]
+
+
+def further_tables(groups: Sequence[Group]) -> list[Table]:
+    """Those of probes, towers and exams."""
+    curriculum = of_command(groups, "curriculum")
+    found = [*probes.tables(curriculum), towers.table(curriculum), exams.table(of_command(groups, "exam"))]
     return [table for table in found if table.rows]

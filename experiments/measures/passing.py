@@ -1,4 +1,4 @@
-"""For each task and agent: the share of seeds that passed, their steps, their accuracy, and the floor."""
+"""For each task and agent: the share of seeds that passed, their steps and mistakes, and the floor."""
 
 import collections
 import statistics
@@ -48,6 +48,7 @@ class Score:
     chance: str | None
     """The verdict on the answers of all the seeds."""
     steps: Median
+    mistakes: Median
     accuracy: float | None
     floor: float | None
 
@@ -65,7 +66,7 @@ def entries(runs: Sequence[Record]) -> list[Entry]:
     listed: list[str | env.Task | None] = []
     settings: Any = runs[0].settings
     seen = {row["position"]: row["name"] for run in runs for row in run.result["tasks"]}
-    known = env.task_names()
+    known = {*env.task_names(), *filter(env.tower_level, settings.tasks)}
     for name in settings.tasks:
         module, _, attribute = name.partition(":")
         found = getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
@@ -100,6 +101,14 @@ def steps_to_pass(row: TaskRow) -> Bounds:
     if row is None:
         return observed(0, False)
     return observed(row["steps_to_pass"]) if row["passed"] else observed(row["steps"], False)
+
+
+def mistakes_to_pass(row: TaskRow) -> Bounds:
+    """The questions answered wrongly before the pass. Format version 1 may give only those in all."""
+    made = row["questions"] - row["right"] if row else 0
+    if not (row and row["passed"]):
+        return observed(made, False)
+    return Bounds(0, made) if row["mistakes_to_pass"] is None else observed(row["mistakes_to_pass"])
 
 
 def chance(rows: Sequence[TaskRow]) -> str | None:
@@ -151,6 +160,7 @@ def scores(group: Group) -> list[Score]:
             passed_at_chance=sum(any(row and row["at_chance"] for row in rows) for rows in passed),
             chance="at chance" if passed and any(each.at_chance for each in found) else None,
             steps=median(totals),
+            mistakes=median([total([mistakes_to_pass(row) for row in rows]) for rows in whole]),
             accuracy=None,
             floor=statistics.median(map(sum, zip(*known, strict=True))) if known == lowest else None,
         ),
@@ -193,6 +203,7 @@ def _score(entry: Entry, rows: list[TaskRow], lowest: list[int] | None) -> Score
         passed_at_chance=sum(row["at_chance"] for row in passed),
         chance=chance(rows),
         steps=median([steps_to_pass(row) for row in rows]),
+        mistakes=median([mistakes_to_pass(row) for row in rows]),
         accuracy=right / questions if questions else None,
         floor=None if lowest is None else statistics.median(lowest),
     )
@@ -207,6 +218,7 @@ def _row(group: Group, score: Score) -> Row:
         "passed": score.passed,
         "share_passed": score.passed / score.seeds,
         **score.steps.fields("median_steps"),
+        **score.mistakes.fields("median_mistakes"),
         "accuracy": score.accuracy,
         "floor": score.floor,
         "at_chance": score.at_chance,
@@ -219,6 +231,7 @@ def _row(group: Group, score: Score) -> Row:
         "passed": f"{score.passed}/{score.seeds}",
         "median steps": score.steps.text(),
         "95% interval": score.steps.interval_text(),
+        "mistakes": score.mistakes.text(",.10g"),
         "accuracy": "" if score.accuracy is None else f"{score.accuracy:.1%}",
         "floor": "" if score.floor is None else f"{score.floor:,.0f}",
         "note": score.note,

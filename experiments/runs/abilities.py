@@ -1,6 +1,6 @@
 """What a learner may offer beside its step. docs/extending.md says what each ability gives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 from experiments.records import NO_MODEL
@@ -24,6 +24,11 @@ class Explains(Protocol):
 
 
 @runtime_checkable
+class Builds(Protocol):
+    def built_on(self) -> Mapping[object, Iterable[object]]: ...
+
+
+@runtime_checkable
 class Chooses(Protocol):
     model_names: Sequence[object]
     choice: int
@@ -42,6 +47,7 @@ class Learner:
         self.saves = agent if isinstance(agent, Saves) else None
         self.freezes = agent if isinstance(agent, Freezes) else None
         self.explains = agent if isinstance(agent, Explains) else None
+        self.builds = agent if isinstance(agent, Builds) else None
         self.closes = agent if isinstance(agent, Closes) else None
         self.chooses = (
             agent if isinstance(agent, Chooses) and 0 < len(agent.model_names) <= NO_MODEL else None

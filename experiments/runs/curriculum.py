@@ -1,230 +1,96 @@
-"""The curriculum as a course: what happens at each step, and the tally of each task."""
+"""A list of tasks as a course: the patience for each, and when the learner is probed."""
 
-import copy
-import struct
-from dataclasses import dataclass, field
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import env
 from experiments import records
-from experiments.cli.errors import BadInput, LearnerError, raised_by_user
-from experiments.cli.text import spreadsheet_cell
-from experiments.runs import learners
-from experiments.runs.abilities import Learner
-from experiments.runs.course import Course
+from experiments.runs import probe_measures
+from experiments.runs.probing import Prober
 from experiments.runs.tasks import make_teacher
+from experiments.runs.teaching import Tally, Teaching
 from experiments.settings import CurriculumSettings
-from experiments.storage.folder import INSTANCES
-from experiments.storage.logs import STEP_BYTES, transcript_blocks
-
-MOST_ANSWERS = 32
-"""Distinct right answers that are counted. With more, none is common enough to pass a task by luck."""
-
-_pack_step = struct.Struct("BBbB").pack
 
 
-@dataclass
-class Tally:
-    """One entry of the task list, up to the start of the current instance."""
-
-    position: int
-    name: str
-    passed_at: int | None = None
-    """The run's step when the task was first passed."""
-    steps_to_pass: int | None = None
-    skipped: bool = False
-    steps: int = 0
-    instances: int = 0
-    solved: int = 0
-    questions: int = 0
-    right: int = 0
-    answers: dict[str, int] = field(default_factory=dict)
-    """For a mini-task, how often each answer was the right one."""
-    patience_from: int = 0
-    """Some schedulers come back to a passed task. Each instance solved there renews the patience."""
-    explanation: list[str] | None = None
-
-    @property
-    def passed(self) -> bool:
-        return self.passed_at is not None
-
-    def row(self) -> dict[str, Any]:
-        """As result.json gives it."""
-        row = {"name": self.name, "passed": self.passed, "accuracy": self.right / max(self.questions, 1)}
-        row |= {
-            key: value for key, value in vars(self).items() if key not in ("patience_from", "explanation")
-        }
-        row |= env.chance.fields(row)
-        return row if self.explanation is None else row | {"explanation": self.explanation}
-
-
-class Curriculum(Course[CurriculumSettings]):
-    LOG = INSTANCES, records.Instance.__annotations__
-
+class Curriculum(Teaching[CurriculumSettings]):
     def __init__(self, settings: CurriculumSettings, folder: Path) -> None:
-        super().__init__(settings, folder)
-        self.teacher = make_teacher(settings)
-        self.inputs = (self.teacher.reset(), 0)
-        self._tallies: dict[int, Tally] = {}
-        self._open_instance(0)
-        self.tally = self._current_tally()
-        """The task of the next steps, as of the last `apply_limits`."""
-
-    def make_agent(self) -> Any:
-        return learners.make(self.settings, self.teacher)
-
-    def enrol(self, learner: Learner) -> None:
-        if self.settings.explain and learner.explains is None:
-            raise BadInput(
-                f"--explain needs an agent with a method explain, and {self.settings.agent} has none"
-            )
-        super().enrol(learner)
-        no_models = SimpleNamespace(model_names=(), choice=records.NO_MODEL)
-        self._chooser = no_models if learner.chooses is None else learner.chooses
-
-    def advance(self, reply: Any) -> bool:
-        teacher, byte = self.teacher, self.inputs[0]
-        try:
-            self.inputs = inputs = teacher.step(reply)
-        except (TypeError, ValueError) as error:
-            if raised_by_user(error):
-                raise
-            if isinstance(error, env.TaskError):
-                raise BadInput(str(error)) from None
-            raise LearnerError(
-                f"the learner's reply at step {self.steps + 1:,} is illegal: {error!s:.200}"
-            ) from None
-        self.transcript += _pack_step(byte, reply, inputs[1], self._chooser.choice)
-        self.steps += 1
-        return teacher.ended is not None and self._end_instance(teacher.ended)
+        super().__init__(settings, folder, make_teacher(settings))
+        self._prober = Prober(self) if settings.probed else None
+        self._probes: dict[int, dict[str, Any]] = {}
+        """By step: the probes on the way. The one that closes a run is not, since the run may be resumed."""
+        self._closing: dict[str, Any] | None = None
+        self._due: dict[str, Any] | None = None
+        """When and where the next `apply_limits` probes."""
 
     def apply_limits(self) -> float:
-        while not self.teacher.done:
-            self.tally = tally = self._current_tally()
-            left = self.settings.patience - (tally.steps + self.steps - self._began - tally.patience_from)
-            if left > 0:
-                return left
-            if not self.settings.skip_stuck:
-                self.stopped = "patience"
-                return 0
-            self._count_instance(tally)
-            tally.skipped, tally.patience_from = True, tally.steps
-            self._explain(tally)
-            self.inputs = (self.teacher.skip(), self.inputs[1])
-            self._open_instance(self.steps)
-        self.stopped = "done"
-        return 0
-
-    def take_transcript(self) -> bytearray:
-        self._hash(self.transcript)
-        return super().take_transcript()
-
-    @property
-    def stage(self) -> int:
-        return len(self._tallies)
-
-    @property
-    def topic(self) -> str:
-        return self.tally.name
-
-    def status(self) -> str:
-        teacher = self.teacher
-        return (
-            f"task {teacher.position + 1}/{len(teacher.tasks)} {teacher.task}   "
-            f"{teacher.in_a_row}/{self.settings.success_threshold} in a row"
-        )
-
-    def tasks(self) -> list[dict[str, Any]]:
-        """The rows of result.json: each task that has had a step, with its unfinished instance."""
-        rows = []
-        for tally in self._tallies.values():
-            if tally is self.tally and self.steps > self._began:
-                self._count_instance(tally := copy.deepcopy(tally))
-                if self.stopped in (*records.FINISHED, "interrupted") and not tally.passed:
-                    self._explain(tally)
-            if tally.steps:
-                rows.append(tally.row())
-        return rows
+        if self.steps == 0 and (self.settings.probe or self.settings.probe_every) and not self._probes:
+            self._probe_next(None)
+        ahead = super().apply_limits()
+        if self._prober is None:
+            return ahead
+        if due := self._due:
+            row, reward = self._prober.probe(due, self.inputs[1])
+            self._probes[self.steps], self._due, self.inputs = row, None, (self.inputs[0], reward)
+        ending = self.stopped in records.FINISHED or self.steps == self.settings.max_steps
+        if ending and self.steps not in self._probes:
+            cut = self.steps > self._began or (self.tally.skipped and self.teacher.done)
+            self._closing, _ = self._prober.probe(
+                {"step": self.steps, "after": None, "cut": cut}, self.inputs[1]
+            )
+        return ahead
 
     def summary(self) -> dict[str, Any]:
-        return {"model_names": list(map(str, self._chooser.model_names)), "tasks": iter(self.tasks())}
-
-    def get_state(self) -> dict[str, Any]:
-        return {
-            "teacher": self.teacher.get_state(),
-            "inputs": self.inputs,
-            "tallies": [vars(tally) for tally in self._tallies.values()],
-            "instance_start": self._began,
+        if self._prober is None:
+            return super().summary()
+        rows = [*self._probes.values(), *filter(None, [self._closing])]
+        finished = self.stopped in records.FINISHED and bool(rows) and rows[-1]["step"] == self.steps
+        in_order = self.settings.probe and self.settings.task_scheduler == "consecutive"
+        columns = self._prober.probes.columns
+        return super().summary() | {
+            "probe_columns": columns,
+            "probes": iter(rows),
+            **probe_measures.measures(rows if finished else [], columns if in_order else []),
         }
 
+    def get_state(self) -> dict[str, Any]:
+        probes = (
+            {"probes": list(self._probes.values()), "asked": list(self._prober.asked)} if self._prober else {}
+        )
+        return super().get_state() | probes
+
     def restore(self, saved: dict[str, Any], replay: bool) -> None:
-        reward = 0
-        for block in transcript_blocks(self.folder, saved["steps"]):
-            self._hash(block)
-            if replay:
-                steps = records.Steps.unpack(block)
-                for byte, reply, earned in zip(steps.teacher, steps.learner, steps.rewards, strict=True):
-                    self.replay_step((byte, reward), reply)
-                    reward = earned
-        self.steps, self.inputs = saved["steps"], tuple(saved["inputs"])
-        try:
-            self.teacher.set_state(saved["teacher"])
-        except (KeyError, IndexError, TypeError, ValueError) as error:
-            if not (self.edited_at == self.steps and isinstance(error, env.TaskError)):
-                raise BadInput(
-                    f"the saved teacher does not fit the tasks as they now are: {error!r}"
-                ) from None
-            self.inputs = (self.teacher.restart_instance(), self.inputs[1])
-        self._tallies = {tally["position"]: Tally(**tally) for tally in saved["tallies"]}
-        for row in records.instance_rows(self.folder, sum(each.instances for each in self._tallies.values())):
-            self.log.add(row)
-        self._open_instance(saved["instance_start"])
-        self.tally = self._current_tally()
+        if self._prober is not None:
+            self._probes = {row["step"]: row for row in saved["probes"]}
+            self._prober.asked = dict.fromkeys(saved["asked"])
+        super().restore(saved, replay)
 
-    def take_over(self, saved: dict[str, Any]) -> None:
-        self.inputs = (self.inputs[0], saved["inputs"][1])  # The reward for its last reply.
+    def _replay_aside(self, step: int, reward: int) -> int:
+        return (
+            self._prober.probe(self._probes[step], reward)[1]
+            if self._prober and step in self._probes
+            else reward
+        )
 
-    def _open_instance(self, step: int) -> None:
-        self._instance, self._began = self.teacher.instance, step
+    def _run_out_of_patience(self, tally: Tally) -> None:
+        if not self.settings.skip_stuck:
+            self.stopped = "patience"
+            return
+        self._note_instance(tally.position, task_ended=True, cut=self.steps > self._began)
+        self._give_up(tally)
 
     def _end_instance(self, ended: env.InstanceEnd) -> bool:
-        """Returns whether the task ended with it."""
-        tally, length = self.tally, self.steps - self._began
-        name = spreadsheet_cell(ended.task)
-        self.log.add(
-            (ended.position, name, self._began, length, int(ended.solved), ended.questions, ended.right)
-        )
-        self._count_instance(tally)
-        self._open_instance(self.steps)
-        tally.instances += 1
-        tally.solved += ended.solved
-        if ended.passed:
-            if not tally.passed:
-                tally.passed_at, tally.steps_to_pass = self.steps, tally.steps
-            self._explain(tally)
-        if tally.passed and ended.solved:
-            tally.patience_from = tally.steps
-        return ended.passed or self.teacher.position != ended.position
+        self._note_instance(ended.position, ended.passed)
+        return super()._end_instance(ended) or self._due is not None
 
-    def _count_instance(self, tally: Tally) -> None:
-        instance, answer = self._instance, self._instance.question.answer
-        tally.steps += self.steps - self._began
-        tally.questions += instance.questions
-        tally.right += instance.right
-        if instance.task.mini and instance.questions and len({*tally.answers, answer}) <= MOST_ANSWERS:
-            tally.answers[answer] = tally.answers.get(answer, 0) + 1
+    def _note_instance(self, position: int, task_ended: bool, cut: bool = False) -> None:
+        if self._prober is None:
+            return
+        self._prober.note(self._instance.answered())
+        every = self.settings.probe_every
+        if task_ended and self.settings.probe:
+            self._probe_next(position, cut)
+        elif every and self.steps // every > self._began // every:
+            self._probe_next(None, cut)
 
-    def _explain(self, tally: Tally) -> None:
-        if self.settings.explain and self.learner.explains is not None:
-            tally.explanation = [str(line) for line in self.learner.explains.explain()]
-
-    def _current_tally(self) -> Tally:
-        position = self.teacher.position
-        return self._tallies.setdefault(position, Tally(position, self.teacher.task))
-
-    def _hash(self, block: bytes | bytearray) -> None:
-        without_models = bytearray(block)
-        del without_models[STEP_BYTES - 1 :: STEP_BYTES]
-        self.hash.update(without_models)
+    def _probe_next(self, after: int | None, cut: bool = False) -> None:
+        self._due = {"step": self.steps, "after": after, "cut": cut}

@@ -1,13 +1,13 @@
-"""What `--agent` takes: a built-in agent, the expert, a user's own class, or a learner of 2017."""
+"""What `--agent` takes: a built-in agent, a player told the rules, a user's class, or a 2017 learner."""
 
 import dataclasses
 import typing
-from typing import Any
+from typing import Any, ClassVar
 
 import agents
 import env
 from agents.baselines import NoSettings
-from agents.checks import require_known
+from agents.checks import require_count, require_known
 from agents.schemas import Schema
 from experiments.cli import values
 from experiments.cli.errors import BadInput, as_bad_input
@@ -20,11 +20,35 @@ EXPERT = "expert"
 REMOTE = "remote"
 
 
+@dataclasses.dataclass(frozen=True)
+class KeeperSettings:
+    """The tower's reference player, which keeps what it learns."""
+
+    keeps: ClassVar[bool] = True
+    search: int = env.TowerPlayer.SEARCH
+    """The programs that it may try after each mistake."""
+
+    def __post_init__(self) -> None:
+        require_count("--search", self.search, 1)
+
+
+@dataclasses.dataclass(frozen=True)
+class ForgetterSettings(KeeperSettings):
+    """The same player, made to forget after each task."""
+
+    keeps = False
+    search: int = 100 * env.TowerPlayer.SEARCH
+    """The programs that it may try after each mistake: a hundred times as many as the other."""
+
+
+TOWER_PLAYERS = {"tower-keeper": KeeperSettings, "tower-forgetter": ForgetterSettings}
+
+
 def built_in(command: str) -> dict[str, type]:
     """The settings class of each agent that this command knows by name."""
     if command == ControlSettings.command:
         return dict(agents.CONTROL_SETTINGS)
-    return {**agents.SETTINGS, EXPERT: NoSettings, REMOTE: remote.RemoteSettings}
+    return {**agents.SETTINGS, EXPERT: NoSettings, **TOWER_PLAYERS, REMOTE: remote.RemoteSettings}
 
 
 def schema(settings: Settings) -> Schema:
@@ -64,6 +88,8 @@ def make(settings: Settings, teacher: env.Environment | None = None, **spaces: A
             agents.devices.select(settings.device)
     if teacher and name == EXPERT:
         return env.Expert(teacher)
+    if teacher and name in TOWER_PLAYERS:
+        return env.TowerPlayer(teacher, own.keeps, own.search)
     if name == REMOTE:
         return remote.RemoteLearner(*dataclasses.astuple(own))
     if _is_of_2017(settings.command, name):

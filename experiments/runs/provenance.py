@@ -13,7 +13,7 @@ from typing import Any
 import agents
 from experiments.cli.errors import BadInput
 from experiments.runs import learners
-from experiments.settings import ControlSettings, CurriculumSettings, Settings
+from experiments.settings import ControlSettings, CurriculumSettings, ExamSettings, Settings
 from experiments.storage.folder import CHECKPOINT
 from experiments.user_code import fingerprints
 from experiments.user_code.loading import load_module, search_current_folder
@@ -69,6 +69,8 @@ class Provenance:
         self.changes: list[dict[str, Any]] = []
         if settings.agent == learners.REMOTE and (command := settings.agent_settings["learner_cmd"]):
             self._fingerprint = fingerprints.of((), shlex.split(command)[1:])
+        if isinstance(settings, ExamSettings):
+            self._fingerprint |= fingerprints.of((), settings.files)
 
     def take_over(self, saved: dict[str, Any]) -> None:
         """The agent comes from this checkpoint, which is then part of the run's data."""

@@ -8,8 +8,15 @@ import agents
 from experiments.cli import values
 from experiments.cli.errors import BadInput, as_bad_input
 from experiments.cli.flags import flag
-from experiments.runs import learners, tasks
-from experiments.settings import ControlSettings, CurriculumSettings, Settings, from_dict
+from experiments.runs import exam, learners, tasks
+from experiments.settings import (
+    ControlSettings,
+    CurriculumSettings,
+    ExamSettings,
+    Settings,
+    TeachingSettings,
+    from_dict,
+)
 from experiments.storage import checkpoint
 
 S = TypeVar("S", bound=Settings)
@@ -58,6 +65,8 @@ def try_out(settings: Settings) -> None:
     """Open the tasks or the environment, so that a sweep fails before any work."""
     if isinstance(settings, CurriculumSettings):
         tasks.make_teacher(settings)
+    if isinstance(settings, ExamSettings):
+        exam.read_files(settings)
     if isinstance(settings, ControlSettings):
         _observation(settings)
 
@@ -78,6 +87,7 @@ def _complete(settings: S, own_agent: bool) -> S:
     spelt: dict[str, Any] = {}
     if isinstance(settings, CurriculumSettings):
         spelt["tasks"] = tasks.expand(settings.tasks)
+    if isinstance(settings, TeachingSettings):
         spelt["scramble"] = bool(settings.scramble) or settings.scramble_seed is not None
     if not own_agent:
         own = learners.agent_settings(settings)
@@ -98,7 +108,9 @@ def _observation(settings: ControlSettings) -> agents.Observation:
 
 
 def _inheriting(given: S, source: Settings) -> S:
-    if (source.command, source.agent) != (given.command, given.agent):
+    if source.agent != given.agent or isinstance(source, TeachingSettings) != isinstance(
+        given, TeachingSettings
+    ):
         raise BadInput(
             f"{given.agent_from} holds the agent {source.agent} of experiments.{source.command}, "
             f"not {given.agent} of experiments.{given.command}"
@@ -109,7 +121,7 @@ def _inheriting(given: S, source: Settings) -> S:
     _require_same(source.agent_settings, known, "--agent-from")
     inherited: dict[str, Any] = {"agent_settings": given.agent_settings | source.agent_settings}
     # What the agent knows holds only under the permutation that it learned with.
-    if isinstance(source, CurriculumSettings) and source.scramble and _leaves_scramble_open(given):
+    if isinstance(source, TeachingSettings) and source.scramble and _leaves_scramble_open(given):
         inherited["scramble_seed"] = source.seed if source.scramble_seed is None else source.scramble_seed
     return dataclasses.replace(given, **inherited)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import env
 from experiments.cli.errors import BadInput, as_bad_input
-from experiments.settings import CurriculumSettings
+from experiments.settings import CurriculumSettings, TeachingSettings
 from experiments.user_code.loading import load
 
 
@@ -32,11 +32,17 @@ def build(names: Iterable[str]) -> list[Any]:
 
 def make_teacher(settings: CurriculumSettings) -> env.Environment:
     with as_bad_input():
-        return env.Environment(
-            tasks=build(settings.tasks),
-            seed=settings.seed,
-            success_threshold=settings.success_threshold,
-            scramble=bool(settings.scramble),
-            scheduler=settings.task_scheduler,
-            scramble_seed=settings.scramble_seed,
-        )
+        return teacher_of(build(settings.tasks), settings, settings.task_scheduler)
+
+
+def teacher_of(
+    tasks: list[Any], settings: TeachingSettings, scheduler: str = "consecutive"
+) -> env.Environment:
+    return env.Environment(
+        tasks=tasks,
+        seed=settings.seed,
+        success_threshold=settings.success_threshold,
+        scramble=bool(settings.scramble),
+        scheduler=scheduler,
+        scramble_seed=settings.scramble_seed,
+    )

@@ -1,12 +1,15 @@
 """What the commands print when a run has ended."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import env
 from env.chance import NOTES
-from experiments.cli.tables import aligned
+from experiments import records
+from experiments.cli.tables import aligned, render
 from experiments.cli.text import visible
 from experiments.runs.course import Course
 from experiments.runs.curriculum import Curriculum
+from experiments.runs.exam import Exam
 
 if TYPE_CHECKING:
     from experiments.runs.control import Control
@@ -22,6 +25,7 @@ def report_curriculum(course: Curriculum) -> None:
                 "task": task["name"],
                 "result": "passed" if task["passed"] else "failed" if task["skipped"] else "not passed",
                 "steps": f"{task['steps']:,}",
+                "mistakes": f"{_mistakes(task):,}",
                 "instances": f"{task['instances']:,}",
                 "accuracy": f"{task['accuracy']:.1%}" if task["questions"] else "-",
                 "note": task["chance"] if task["chance"] in NOTES else "",
@@ -34,8 +38,10 @@ def report_curriculum(course: Curriculum) -> None:
             print(note, end="\n\n")
     for task in tasks:
         if "explanation" in task:
-            print(visible(f"{task['name']}:"))
-            print(*(f"  {visible(line)}" for line in task["explanation"] or ["(nothing)"]), "", sep="\n")
+            _print_explanation(f"{task['name']}:", task["explanation"])
+            print()
+    if course.settings.probed or any(env.tower_level(task["name"]) for task in tasks):
+        _print_measures(course)
     passed = sum(task["passed"] for task in tasks)
     print(f"Passed {passed} of {len(course.teacher.tasks)} tasks in {course.steps:,} steps.")
     if course.stopped == "patience":
@@ -44,6 +50,25 @@ def report_curriculum(course: Curriculum) -> None:
     elif course.stopped == "done":
         print(f"Stopped: the last task was {'passed' if tasks[-1]['passed'] else 'given up'}.")
     else:
+        _print_cause(course)
+
+
+def report_exam(course: Exam) -> None:
+    summary = course.summary()
+    problems, school = list(summary["problems"]), summary["school"]
+    for problem in problems:
+        for each in problem.get("answers", ()):
+            verdict = "right" if each["right"] else f"wrong: {each['output']}"
+            heading = f"{problem['name']}: {each['input']} -> {each['answer']:.200} ({verdict})"
+            _print_explanation(heading, each["explanation"])
+    print()
+    _print_measures(course)
+    if school["tasks"]:
+        print(f"Passed {school['passed']} of {school['tasks']} tasks at school.")
+    solved = sum(row["right"] == row["questions"] for row in problems)
+    right, questions = (sum(row[key] for row in problems) for key in ("right", "questions"))
+    print(f"Solved {solved:,} of {len(problems):,} problems; {right:,} of {questions:,} answers right.")
+    if course.stopped != "done":
         _print_cause(course)
 
 
@@ -69,6 +94,23 @@ def report_control(course: "Control") -> None:
         _print_cause(course)
         if target is not None:
             print(f"The target return of {target:g} was not reached.")
+
+
+def _mistakes(task: dict[str, Any]) -> int:
+    """Before the pass, or so far."""
+    return task["questions"] - task["right"] if task["mistakes_to_pass"] is None else task["mistakes_to_pass"]
+
+
+def _print_explanation(heading: str, lines: list[str]) -> None:
+    print(visible(heading), *(f"  {visible(line)}" for line in lines or ["(nothing)"]), sep="\n")
+
+
+def _print_measures(course: Course) -> None:
+    """The tables that `measures` has for a finished run, beyond the task table."""
+    from experiments.measures import groups, overview  # NumPy is slow to load.
+
+    if course.stopped in records.FINISHED:
+        print(render(overview.further_tables(groups.group([records.read(course.folder)])), "text"))
 
 
 def _print_cause(course: Course) -> None:

@@ -10,7 +10,10 @@ from experiments.cli.errors import BadInput
 from experiments.cli.flags import CommandLine, Flag, peek
 from experiments.legacy import remote
 from experiments.runs import learners, resolution
-from experiments.settings import Settings
+from experiments.runs.loop import Run
+from experiments.runs.tracker import Tracker
+from experiments.settings import Settings, TeachingSettings
+from experiments.single.progress import Progress, Watch
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,9 @@ class Watching:
         if self.watch_rate is not None and not 1 <= self.watch_rate < math.inf:
             raise BadInput(f"--watch-rate must be at least 1, not {self.watch_rate}")
 
+    def display(self, run: Run) -> Tracker:
+        return Watch(run, self.watch_rate) if self.watch or self.watch_rate else Progress(run)
+
 
 def read(
     kind: type[Settings], words: Sequence[str], description: str, *more: type
@@ -70,7 +76,8 @@ def _read_ahead(kind: type[Settings], words: Sequence[str]) -> dict[str, Any]:
     resume = peek(Output, words, "resume").get("resume")
     if folder := resume or given.get("agent_from"):
         saved = resolution.saved_settings(folder)
-        if not isinstance(saved, kind):
+        taught = not resume and issubclass(kind, TeachingSettings)  # It can go from any teacher to any other.
+        if not isinstance(saved, TeachingSettings if taught else kind):
             raise BadInput(
                 f"{folder} holds a run of another command; use python -m experiments.{saved.command}"
             )

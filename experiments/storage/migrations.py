@@ -15,10 +15,10 @@ Saved = dict[str, Any]
 
 
 def _to_version_2(saved: Saved) -> Saved:
-    """Version 2 says what code made a run, and counts the answers that each mini-task wanted."""
+    """Version 2 says what code made a run, and counts mistakes and the answers that each mini-task wanted."""
     seed, added = saved["settings"]["seed"], {}
     for key in saved.keys() & {"tasks", "tallies"}:  # Of a result, and of a checkpoint.
-        added[key] = [_with_answers(row, saved[key], seed) for row in saved[key]]
+        added[key] = [_with_mistakes(_with_answers(row, saved[key], seed)) for row in saved[key]]
     if "tasks" in added:
         added["tasks"] = [row | env.chance.fields(row) for row in added["tasks"]]
     return saved | {"agent_version": 1, "fingerprint": {}, "changes": [], **added}
@@ -32,6 +32,12 @@ def _with_answers(row: Saved, rows: list[Saved], seed: int) -> Saved:
         ask, draws = env.find_task(name).ask, env.Draws(seed, name, earlier)
         answers = [next(ask(draws.start(number))).answer for number in range(row["questions"])]
     return row | {"answers": dict(collections.Counter(answers))}
+
+
+def _with_mistakes(row: Saved) -> Saved:
+    """Those before a pass are known unless a scheduler came back to the task."""
+    mistakes = row["questions"] - row["right"] if row["steps_to_pass"] == row["steps"] else None
+    return row | {"mistakes_to_pass": mistakes}
 
 
 MIGRATIONS: tuple[Callable[[Saved], Saved], ...] = (_to_version_2,)

@@ -16,6 +16,7 @@ from experiments.storage import migrations
 from experiments.storage.folder import FAILURE, unreadable, write_atomically
 
 Count = Annotated[int, Meta(ge=0, le=UNLIMITED)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 
 
@@ -54,6 +55,7 @@ class TaskRow(Struct):
     accuracy: float
     passed_at: Count | None
     steps_to_pass: Count | None
+    mistakes_to_pass: Count | None
     explanation: list[str] = []
 
     def __post_init__(self) -> None:
@@ -63,15 +65,62 @@ class TaskRow(Struct):
             raise ValueError("a task has more answers than questions")
 
 
-class CurriculumResult(Result):
+class TeachingResult(Result, kw_only=True):
     model_names: list[str]
     tasks: list[TaskRow]
+    built_on: dict[str, list[str]] = {}
 
     def __post_init__(self) -> None:
         if len({task.position for task in self.tasks}) < len(self.tasks):
             raise ValueError("two tasks have one position")
         if sum(task.steps for task in self.tasks) != self.steps:
             raise ValueError("the tasks' steps do not add up to the run's")
+
+
+class Probe(Struct):
+    step: Count
+    after: Count | None
+    accuracy: list[Share]
+    new_questions: list[Count]
+    new_right: list[Count]
+
+
+class CurriculumResult(TeachingResult):
+    probe_columns: list[Count | None] = []
+    probes: list[Probe] = []
+    final_accuracy: Share | None = None
+    final_accuracy_new: Share | None = None
+    backward_transfer: Finite | None = None
+    forward_transfer: Finite | None = None
+    probe_forgetting: Finite | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        columns = 1 + max((column for column in self.probe_columns if column is not None), default=-1)
+        lists: list[list[Any]] = [
+            each for row in self.probes for each in (row.accuracy, row.new_questions, row.new_right)
+        ]
+        if any(len(each) != columns for each in lists):
+            raise ValueError("a probe does not have a figure for each task")
+
+
+class ProblemRow(Struct):
+    name: str
+    file: str
+    right: Count
+    questions: Annotated[int, Meta(ge=1)]
+
+
+class School(Struct):
+    tasks: Count
+    passed: Count
+
+
+class ExamResult(TeachingResult):
+    school: School
+    files: dict[str, Annotated[int, Meta(ge=1)]]
+    problems: list[ProblemRow]
+    cpu_seconds: dict[str, Finite]
 
 
 class Episode(Struct):
@@ -83,7 +132,11 @@ class ControlResult(Result):
     episodes: list[Episode]
 
 
-RESULTS: dict[str, type[Result]] = {"curriculum": CurriculumResult, "control": ControlResult}
+RESULTS: dict[str, type[Result]] = {
+    "curriculum": CurriculumResult,
+    "exam": ExamResult,
+    "control": ControlResult,
+}
 
 
 def read(path: Path) -> tuple[dict[str, Any], Settings]:

@@ -13,7 +13,7 @@ from experiments.cli.errors import BadInput, as_bad_input
 from experiments.cli.flags import CommandLine, Flag, flag, peek
 from experiments.cli.tables import Format
 from experiments.runs import learners, resolution
-from experiments.settings import LAST_SEED, ControlSettings, CurriculumSettings, Settings
+from experiments.settings import LAST_SEED, ControlSettings, CurriculumSettings, ExamSettings, Settings
 from experiments.sweeping.jobs import LOCKSTEP_AGENTS
 
 MOST_RUNS = 100_000
@@ -92,6 +92,8 @@ def parse(
     with as_bad_input():
         seeds = _seeds(chosen.seeds)
         shared = kind(**defaults | line.given(kind))
+    if chosen.batched and isinstance(shared, CurriculumSettings) and shared.probed:
+        raise BadInput("a probe steps one seed alone, so it does not go with --batched")
     require_few(len(seeds) * sum(math.prod(map(len, each.values())) for each in lists.values()))
     variants = [
         resolution.resolve(
@@ -115,13 +117,8 @@ def parse_in_order(words: Sequence[str], name: str, description: str, sweep: typ
 def kind_of(words: Sequence[str]) -> type[Settings]:
     """The runs are those of `control` with --env, and else those of --agent-from or of `curriculum`."""
     given = peek(ControlSettings, words, "env", "agent_from")
-    if "env" in given:
-        return ControlSettings
-    return (
-        type(resolution.saved_settings(given["agent_from"]))
-        if given.get("agent_from")
-        else CurriculumSettings
-    )
+    source = resolution.saved_settings(given["agent_from"]) if given.get("agent_from") else None
+    return ControlSettings if "env" in given or isinstance(source, ControlSettings) else CurriculumSettings
 
 
 def require_few(runs: int) -> None:
@@ -150,6 +147,6 @@ def _advice(unknown: str, kind: type[Settings]) -> str:
     other = CurriculumSettings if kind is ControlSettings else ControlSettings
     if unknown == "--resume":
         return "; to go on with a sweep, repeat its command with the same --out"
-    if unknown in map(flag, vars(other()).keys() - {"env"}):
+    if kind is not ExamSettings and unknown in map(flag, vars(other()).keys() - {"env"}):
         return f"; that flag is for sweeps {'with' if other is ControlSettings else 'without'} --env"
     return learners.whose_setting(unknown, kind.command)

@@ -143,5 +143,5 @@ def _may_change(name: str, old: dict[str, Any], new: dict[str, Any], steps: int)
     if name == "max_steps":
         return new[name] is None or new[name] >= steps
     if name in ("patience", "skip_stuck"):
-        return not old["skip_stuck"] and new["patience"] >= old["patience"]
+        return not old.get("skip_stuck", True) and new["patience"] >= old["patience"]
     return name in ("device", "checkpoint_every")

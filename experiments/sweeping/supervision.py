@@ -120,6 +120,9 @@ def _outcome(job: Job, end: Ended) -> str:
         return f"failed: {end.cause}"
     (job.path / FAILURE).unlink(missing_ok=True)
     result = records.read(job.path).result
+    if "problems" in result:
+        solved = sum(row["right"] == row["questions"] for row in result["problems"])
+        return f"{solved:,} of {sum(result['files'].values()):,} problems solved"
     if "tasks" in result:
         return f"{sum(task['passed'] for task in result['tasks'])} passed in {result['steps']:,} steps"
     return f"{len(result['episodes']):,} episodes in {result['steps']:,} steps"

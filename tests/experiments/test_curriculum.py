@@ -18,7 +18,7 @@ def test_a_run_writes_its_result_and_says_how_it_went(call, here):
     assert [task["steps"] for task in result["tasks"]] == [50, 1000]
     assert result["settings"]["seed"] == 4
     assert {"python", "jax", "commai-curriculum"} <= result["versions"].keys()
-    assert ["micro7.1", "passed", "1,000", "5", "100.0%"] in map(str.split, out.splitlines())
+    assert ["micro7.1", "passed", "1,000", "0", "5", "100.0%"] in map(str.split, out.splitlines())
     assert "Passed 2 of 2 tasks in 1,050 steps" in out
     assert "task 2/2 micro7.1   0/5 in a row" in out
     assert folder.name in out

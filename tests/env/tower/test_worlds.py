@@ -103,7 +103,7 @@ def test_a_definition_read_as_english_gives_the_teachers_answers(kind):
 
 def test_the_seed_fixes_the_world_on_every_machine():
     asked = [question.text + question.answer for task in env.Tower().tasks for question in questions(task, 3)]
-    assert hashlib.sha256("".join(asked).encode()).hexdigest()[:16] == "88eee2b55eee1508"
+    assert hashlib.sha256("".join(asked).encode()).hexdigest()[:16] == "6468c25e346033b1"
 
 
 def test_seeds_differ_in_names_meanings_and_kind():

@@ -51,7 +51,7 @@ def test_ten_echoes_solve_an_instance_of_micro4(tmp_path):
     assert record.result["tasks"][1] == {
         **{"name": "micro4", "position": 1, "passed": True, "skipped": False, "at_chance": False},
         **{"steps": 20, "instances": 2, "solved": 2, "questions": 20, "right": 20, "accuracy": 1},
-        **{"passed_at": 40, "steps_to_pass": 20, "answers": {}, "chance": None},
+        **{"passed_at": 40, "steps_to_pass": 20, "mistakes_to_pass": 0, "answers": {}, "chance": None},
     }
     assert list(record.instances()) == [(n // 2, "micro4", 10 * n, 10, 1, 10, 10) for n in range(4)]
 

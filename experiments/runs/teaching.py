@@ -1,0 +1,263 @@
+"""What the courses with a teacher share: what happens at each step, and the tally of each task."""
+
+import abc
+import copy
+import itertools
+import struct
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import env
+from experiments import records
+from experiments.cli.errors import BadInput, LearnerError, raised_by_user
+from experiments.cli.text import spreadsheet_cell
+from experiments.runs import learners
+from experiments.runs.abilities import Learner
+from experiments.runs.course import Course
+from experiments.settings import TeachingSettings
+from experiments.storage.folder import INSTANCES
+from experiments.storage.logs import STEP_BYTES, transcript_blocks
+
+MOST_ANSWERS = 32
+"""Distinct right answers that are counted. With more, none is common enough to pass a task by luck."""
+
+T = TypeVar("T", bound=TeachingSettings)
+
+_pack_step = struct.Struct("BBbB").pack
+
+
+@dataclass
+class Tally:
+    """One entry of the task list, up to the start of the current instance."""
+
+    position: int
+    name: str
+    passed_at: int | None = None
+    """The run's step when the task was first passed."""
+    steps_to_pass: int | None = None
+    mistakes_to_pass: int | None = None
+    skipped: bool = False
+    steps: int = 0
+    instances: int = 0
+    solved: int = 0
+    questions: int = 0
+    right: int = 0
+    answers: dict[str, int] = field(default_factory=dict)
+    """For a mini-task, how often each answer was the right one."""
+    patience_from: int = 0
+    """Some schedulers come back to a passed task. Each instance solved there renews the patience."""
+    explanation: list[str] | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.passed_at is not None
+
+    def row(self) -> dict[str, Any]:
+        """As result.json gives it."""
+        row = {"name": self.name, "passed": self.passed, "accuracy": self.right / max(self.questions, 1)}
+        row |= {
+            key: value for key, value in vars(self).items() if key not in ("patience_from", "explanation")
+        }
+        row |= env.chance.fields(row)
+        return row if self.explanation is None else row | {"explanation": self.explanation}
+
+
+class Teaching(Course[T]):
+    LOG = INSTANCES, records.Instance.__annotations__
+
+    def __init__(self, settings: T, folder: Path, teacher: env.Environment) -> None:
+        super().__init__(settings, folder)
+        self.teacher = teacher
+        self.inputs = (self.teacher.reset(), 0)
+        self._tallies: dict[int, Tally] = {}
+        self._open_instance(0)
+        self.tally = self._current_tally()
+        """The task of the next steps, as of the last `apply_limits`."""
+
+    def make_agent(self) -> Any:
+        return learners.make(self.settings, self.teacher)
+
+    def enrol(self, learner: Learner) -> None:
+        if self.settings.explain and learner.explains is None:
+            raise BadInput(
+                f"--explain needs an agent with a method explain, and {self.settings.agent} has none"
+            )
+        super().enrol(learner)
+        no_models = SimpleNamespace(model_names=(), choice=records.NO_MODEL)
+        self._chooser = no_models if learner.chooses is None else learner.chooses
+
+    def advance(self, reply: Any) -> bool:
+        teacher, byte = self.teacher, self.inputs[0]
+        try:
+            self.inputs = inputs = teacher.step(reply)
+        except env.IllegalReply as error:
+            raise LearnerError(
+                f"the learner's reply at step {self.steps + 1:,} is illegal: {error!s:.200}"
+            ) from None
+        except env.TaskError as error:
+            if raised_by_user(error):
+                raise
+            raise BadInput(str(error)) from None
+        self.transcript += _pack_step(byte, reply, inputs[1], self._chooser.choice)
+        self.steps += 1
+        return teacher.ended is not None and self._end_instance(teacher.ended)
+
+    def apply_limits(self) -> float:
+        while not self.teacher.done:
+            self.tally = tally = self._current_tally()
+            left = self._patience - (tally.steps + self.steps - self._began - tally.patience_from)
+            if left > 0:
+                return left
+            self._run_out_of_patience(tally)
+            if self.stopped == "patience":
+                return 0
+        self.stopped = "done"
+        return 0
+
+    def take_transcript(self) -> bytearray:
+        self._hash(self.transcript)
+        return super().take_transcript()
+
+    @property
+    def stage(self) -> int:
+        return len(self._tallies)
+
+    @property
+    def topic(self) -> str:
+        return self.tally.name
+
+    def status(self) -> str:
+        teacher = self.teacher
+        return (
+            f"task {teacher.position + 1}/{len(teacher.tasks)} {teacher.task}   "
+            f"{teacher.in_a_row}/{self.settings.success_threshold} in a row"
+        )
+
+    def tasks(self) -> list[dict[str, Any]]:
+        """The rows of result.json: each task that has had a step, with its unfinished instance."""
+        rows = []
+        for tally in self._tallies.values():
+            if tally is self.tally and self.steps > self._began:
+                self._count_instance(tally := copy.deepcopy(tally))
+                if self._at_rest and not tally.passed:
+                    self._explain(tally)
+            if tally.steps:
+                rows.append(tally.row())
+        return rows
+
+    def summary(self) -> dict[str, Any]:
+        summary = {"model_names": list(map(str, self._chooser.model_names)), "tasks": iter(self.tasks())}
+        if (builds := self.learner.builds) is None or not self._at_rest:
+            return summary
+        built_on = {str(name): list(map(str, parts)) for name, parts in builds.built_on().items()}
+        return summary | {"built_on": built_on}
+
+    def get_state(self) -> dict[str, Any]:
+        return {
+            "teacher": self.teacher.get_state(),
+            "inputs": self.inputs,
+            "tallies": [vars(tally) for tally in self._tallies.values()],
+            "instance_start": self._began,
+        }
+
+    def restore(self, saved: dict[str, Any], replay: bool) -> None:
+        reward, made = self._replay_aside(0, 0) if replay else 0, itertools.count(1)
+        for block in transcript_blocks(self.folder, saved["steps"]):
+            self._hash(block)
+            if replay:
+                steps = records.Steps.unpack(block)
+                for byte, reply, earned in zip(steps.teacher, steps.learner, steps.rewards, strict=True):
+                    self.replay_step((byte, reward), reply)
+                    reward = self._replay_aside(next(made), earned)
+        self.steps, self.inputs = saved["steps"], tuple(saved["inputs"])
+        try:
+            self.teacher.set_state(saved["teacher"])
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            if not (self.edited_at == self.steps and isinstance(error, env.TaskError)):
+                raise BadInput(
+                    f"the saved teacher does not fit the tasks as they now are: {error!r}"
+                ) from None
+            self.inputs = (self.teacher.restart_instance(), self.inputs[1])
+        self._tallies = {tally["position"]: Tally(**tally) for tally in saved["tallies"]}
+        for row in records.instance_rows(self.folder, sum(each.instances for each in self._tallies.values())):
+            self.log.add(row)
+        self._open_instance(saved["instance_start"])
+        self.tally = self._current_tally()
+
+    def take_over(self, saved: dict[str, Any]) -> None:
+        self.inputs = (self.inputs[0], saved["inputs"][1])  # The reward for its last reply.
+
+    @property
+    def _patience(self) -> float:
+        return self.settings.patience
+
+    @property
+    def _at_rest(self) -> bool:
+        """Whether the run has stopped with its learner in a state to be asked things."""
+        return self.stopped in (*records.FINISHED, "interrupted")
+
+    @abc.abstractmethod
+    def _run_out_of_patience(self, tally: Tally) -> None:
+        """Stop the run, or `_give_up`."""
+
+    def _give_up(self, tally: Tally, tasks: int = 1) -> None:
+        """Record the current task as failed, and go on so many tasks later."""
+        self._count_instance(tally)
+        tally.skipped, tally.patience_from = True, tally.steps
+        self._explain(tally)
+        for _ in range(tasks):
+            self.inputs = (self.teacher.skip(), self.inputs[1])
+        self._open_instance(self.steps)
+
+    def _replay_aside(self, step: int, reward: int) -> int:
+        """Repeat what the learner heard at this step beside the transcript. Returns the reward still owed."""
+        return reward
+
+    def _open_instance(self, step: int) -> None:
+        self._instance, self._began = self.teacher.instance, step
+
+    def _end_instance(self, ended: env.InstanceEnd) -> bool:
+        """Returns whether the task ended with it."""
+        tally, length = self.tally, self.steps - self._began
+        name = spreadsheet_cell(ended.task)
+        self.log.add(
+            (ended.position, name, self._began, length, int(ended.solved), ended.questions, ended.right)
+        )
+        self._count_instance(tally)
+        self._open_instance(self.steps)
+        tally.instances += 1
+        tally.solved += ended.solved
+        if ended.passed:
+            if not tally.passed:
+                tally.passed_at, tally.steps_to_pass = self.steps, tally.steps
+                tally.mistakes_to_pass = tally.questions - tally.right
+            self._explain(tally)
+        if tally.passed and ended.solved:
+            tally.patience_from = tally.steps
+        return ended.passed or self.teacher.done or self.teacher.position != ended.position
+
+    def _count_instance(self, tally: Tally) -> None:
+        instance, answer = self._instance, self._instance.question.answer
+        tally.steps += self.steps - self._began
+        tally.questions += instance.questions
+        tally.right += instance.right
+        if instance.task.mini and instance.questions and len({*tally.answers, answer}) <= MOST_ANSWERS:
+            tally.answers[answer] = tally.answers.get(answer, 0) + 1
+
+    def _explain(self, tally: Tally) -> None:
+        if self.settings.explain:
+            tally.explanation = self._explanation()
+
+    def _explanation(self) -> list[str]:
+        return [] if self.learner.explains is None else list(map(str, self.learner.explains.explain()))
+
+    def _current_tally(self) -> Tally:
+        position = self.teacher.position
+        return self._tallies.setdefault(position, Tally(position, self.teacher.task))
+
+    def _hash(self, block: bytes | bytearray) -> None:
+        without_models = bytearray(block)
+        del without_models[STEP_BYTES - 1 :: STEP_BYTES]
+        self.hash.update(without_models)
