@@ -17,7 +17,8 @@ from env.draws import Draws
 from env.environment import SPACE, Environment, IllegalReply, InstanceEnd
 from env.expert import Expert
 from env.probes import Probes
-from env.questions import Question, Task, task
+from env.question_files import is_question_file
+from env.questions import Question, Task, task, text_question
 from env.schedulers import SCHEDULERS
 from env.tower.tasks import Tower, tower_level
 from env.tower_player import TowerPlayer
@@ -50,9 +51,11 @@ __all__ = [
     "find_task",
     "find_tasks",
     "format_dialogue",
+    "is_question_file",
     "printable",
     "task",
     "task_names",
+    "text_question",
     "tower_level",
 ]
 

@@ -1,8 +1,10 @@
 """The built-in tasks, by name."""
 
 import difflib
+import os
 from collections.abc import Iterable
 
+from env.question_files import file_task, is_question_file
 from env.questions import Task
 from env.tasks import descriptions, symbols, synonyms, tables, words
 from env.tower.tasks import Place, find_place, find_tower
@@ -39,28 +41,32 @@ def is_built_in(task: Task) -> bool:
 
 def find_group(name: str) -> tuple[str, ...] | None:
     """The names of the tasks in one of `GROUPS`, in a tower such as `tower(depth=10)`, or in a range."""
-    if ".." in name:
+    if ".." in name and not is_question_file(name):
         return _range(name)
     tower = find_tower(name)
     return tower.tasks if tower else GROUPS.get(name)
 
 
-def find_tasks(entries: Iterable[str | Task]) -> tuple[Task, ...]:
-    """The tasks that these tasks, names, groups and ranges stand for."""
+def find_tasks(entries: Iterable[str | os.PathLike | Task]) -> tuple[Task, ...]:
+    """The tasks that these tasks, names, groups, ranges and files stand for."""
     groups = ((isinstance(entry, str) and find_group(entry)) or [entry] for entry in entries)
     return tuple(find_task(task) for group in groups for task in group)
 
 
-def find_task(task: str | Task) -> Task:
-    """The built-in task of that name. A `Task` stands for itself."""
+def find_task(task: str | os.PathLike | Task) -> Task:
+    """The built-in task of that name, or the task in that file. A `Task` stands for itself."""
     if isinstance(task, Task):
         return task
+    if is_question_file(task):
+        return file_task(task)
     if not isinstance(task, str):
         raise TypeError(f"{task!r} is not a task: give a task's name, or a function decorated with @env.task")
     if found := _BY_NAME.get(task) or find_place(task):
         return found
     (nearest,) = difflib.get_close_matches(task[:100].lower(), [*_BY_NAME, *GROUPS, "tower"], n=1, cutoff=0)
     hint = "put spaces between tasks, not commas" if "," in task else f"did you mean {nearest!r}?"
+    if os.path.isfile(task):
+        hint = "a file of questions must be saved as .csv or .jsonl"
     raise ValueError(f"unknown task {task!r}: {hint}")
 
 

@@ -56,6 +56,15 @@ class Draws(random.Random):
         while True:
             yield items[floor(uniform() * size)]
 
+    def in_rounds(self, items: Sequence[T]) -> Iterator[T]:
+        """The items without end, in shuffled rounds that hold each once. Unlike blocks, it suits millions."""
+        while items:
+            moved: dict[int, int] = {}  # Fisher and Yates's shuffle, keeping only the places that changed.
+            for last in reversed(range(len(items))):
+                at = floor(self.random() * (last + 1))
+                yield items[moved.get(at, at)]
+                moved[at] = moved.get(last, last)
+
     def in_blocks(self, items: Sequence[T]) -> Iterator[T]:
         """n items without end, in shuffled blocks of n² that hold each item n times."""
         if not items:

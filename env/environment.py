@@ -39,7 +39,7 @@ class InstanceEnd(NamedTuple):
 class Environment:
     """Sends one byte a step, and rewards the reply with -1, 0 or 1.
 
-    tasks: names, ranges and groups of built-in tasks, or `Task` objects. They may repeat.
+    tasks: names, ranges and groups of built-in tasks, files of questions, or `Task` objects. They may repeat.
     seed: fixes every draw. Each entry of `tasks` has a generator of its own.
     success_threshold: how many solved instances pass a task.
     scramble: permutes the printable bytes other than space, in both directions.

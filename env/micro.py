@@ -7,7 +7,7 @@ from env.questions import Question, Task
 
 STREAK = 10
 ALLOWANCE = 50
-TIME_OUT = 10_000
+TIME_OUT = Task.time_out
 
 
 class MicroInstance(Instance):
@@ -33,7 +33,7 @@ class MicroInstance(Instance):
             return symbol, -1
         if self.solved is not None:
             return END, 0
-        if self.sent >= TIME_OUT:
+        if self.sent >= self.task.time_out:
             self.questions += 1
             self.solved = False
             return END, 0

@@ -1,9 +1,11 @@
 """What a task is made of: it says what is asked and what is right, and nothing more."""
 
+import functools
+import inspect
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, SupportsIndex
 
 from env.draws import Draws
@@ -29,12 +31,22 @@ class Question:
     """How many hidden facts the instance has. The learner is informed once that many have come up."""
     accepts: Callable[[str], bool] | None = None
     """Says which other answers are right too. It gets them with their stop byte."""
+    closing: str = ""
+    """Where answers end by length, and each with the same byte: that byte. Whole turns may leave it out."""
+    encoding: str = "latin-1"
+    """How its bytes are read as text, for whole turns."""
 
     def is_right(self, given: str) -> bool:
         return given == self.answer or bool(self.accepts and self.accepts(given))
 
     def feedback_if_wrong(self) -> str:
         return f"wrong! {self.answer};" if self.correction is None else self.correction
+
+
+def text_question(text: str, answer: str) -> Question:
+    """A question in any script, sent as UTF-8 and phrased as in the exam: a line feed ends each turn."""
+    text, answer = (f"{each}\n".encode().decode("latin-1") for each in (text, answer))
+    return Question(text, answer, "right\n", f"wrong: {answer}", "\n", encoding="utf-8")
 
 
 Ask = Callable[[Draws], Iterator[Question]]
@@ -69,6 +81,8 @@ class Task:
     """Whether it follows the rules of the mini-tasks, in place of the micro-tasks'."""
     quiz: Quiz | None = None
     """Makes it follow the rules of a quiz instead, as the exam's problems and the probes do."""
+    time_out: int = 10_000
+    """Under the rules of the micro-tasks, an instance fails if it waits for an answer after so many steps."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and self.name):
@@ -78,6 +92,18 @@ class Task:
         if type(self.cutoff_factor) is not int or self.cutoff_factor < 1:
             raise ValueError(f"cutoff_factor must be an integer of at least 1, not {self.cutoff_factor!r}")
 
+    def __call__(self, *values: Any, **named: Any) -> "Task":
+        """The task with these values for its function's parameters after the generator, as `addn(n=2)`."""
+        signature = inspect.signature(self.ask)
+        try:
+            signature.bind(None, *values, **named)
+        except TypeError as error:
+            raise ValueError(f"the parameters do not fit task {self.name}: {error}") from None
+        if not (given := dict(zip(list(signature.parameters)[1:], values, strict=False)) | named):
+            return self
+        written = ",".join(f"{key}={_written(given[key])}" for key in sorted(given))
+        return replace(self, name=f"{self.name}({written})", ask=functools.partial(self.ask, **given))
+
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """`pickle` finds a function by its name, which the decorator has given to the task."""
         module = sys.modules.get(getattr(self.ask, "__module__", ""))
@@ -86,6 +112,16 @@ class Task:
         return super().__reduce_ex__(protocol)
 
 
-def task(ask: Ask) -> Task:
+def _written(value: Any) -> str:
+    """A task's name seeds its draws, so a parameter must read the same in every process."""
+    text = repr(value) if isinstance(value, str) else getattr(value, "__name__", str(value))
+    if isinstance(value, set | frozenset) or text == "<lambda>" or " at 0x" in text:
+        raise ValueError(
+            f"{text:.80} cannot stand in a task's name: give text, numbers, tuples or named functions"
+        )
+    return text
+
+
+def task(ask: Callable[..., Iterator[Question]]) -> Task:
     """Decorator: make a task, under the function's name, of a function that yields questions."""
     return Task(ask.__name__, ask)

@@ -4,7 +4,7 @@ import contextlib
 import io
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import env
 from experiments.cli.command import command
@@ -19,9 +19,8 @@ You are the learner. Work out from the rewards and the feedback what the teacher
 Type an answer and press Enter. An empty line is one space; \\n, \\xHH and \\\\ are single bytes.
 You are kept silent while the teacher speaks. Ctrl-D ends the game."""
 
-ESCAPE = re.compile(r"\\(n|\\|x[0-9a-fA-F]{2})")
+ESCAPE = re.compile(rb"\\(n|\\|x[0-9a-fA-F]{2})")
 REWARDS = {-1: "-1", 0: " 0", 1: "+1"}
-SPELLINGS = {ord("\n"): "\\n", ord("\\"): "\\\\"}
 
 
 class Game:
@@ -40,7 +39,8 @@ class Game:
                 print(f"\nTask {position + 1} of {len(teacher.tasks)}: {visible(teacher.task)}")
             while not teacher.waiting:
                 self._send(env.SPACE)
-            print(f"\nteacher    {quoted(self._heard)}")
+            self._asked = teacher.instance.question
+            print(f"\nteacher    {self._quoted(self._heard)}")
             self._hear_feedback(self._answer())
 
     def _send(self, reply: int) -> int:
@@ -53,13 +53,13 @@ class Game:
         """Read lines until the teacher stops waiting, and return the reward."""
         teacher, prompt = self._teacher, "you      > "
         while True:
-            line = _read(prompt)
+            line = _read(prompt, self._asked)
             for count, reply in enumerate(line, 1):
                 self._heard.clear()
                 reward = self._send(reply)
                 if reward or teacher.ended or not teacher.waiting:
-                    if count < len(line):
-                        print(f"           The answer ended there, so {quoted(line[count:])} was not sent.")
+                    if rest := line[count:]:
+                        print(f"           The answer ended there, so {self._quoted(rest)} was not sent.")
                     return reward
             print("           The teacher is waiting for the rest of the answer.")
             prompt = "more     > "
@@ -72,33 +72,34 @@ class Game:
         feedback, self._heard = heard[:question_start], heard[question_start:]
         self.answers += 1
         self.right += reward > 0
-        print(f"reward {REWARDS[reward]}  {quoted(feedback) if feedback else ''}".rstrip())
+        print(f"reward {REWARDS[reward]}  {self._quoted(feedback) if feedback else ''}".rstrip())
         if ended := teacher.ended:
             self.passed += ended.passed
             progress = f"{teacher.in_a_row} of {teacher.success_threshold} in a row"
             verdict = "solved" if ended.solved else "failed"
             print(f"Instance {verdict}: {'task passed' if ended.passed else progress}.")
 
+    def _quoted(self, stream: bytes | bytearray) -> str:
+        """Bytes in quotes, spelt as the player would type them."""
+        text = stream.replace(b"\\", b"\\\\").decode(self._asked.encoding, "backslashreplace")
+        return f'"{visible(text)}"'
 
-def quoted(stream: Iterable[int]) -> str:
-    """Bytes in quotes, spelt as the player would type them."""
-    spelt = (SPELLINGS.get(byte, chr(byte) if 32 <= byte < 127 else f"\\x{byte:02x}") for byte in stream)
-    return f'"{"".join(spelt)}"'
 
-
-def _read(prompt: str) -> bytes:
+def _read(prompt: str, question: env.Question) -> bytes:
+    """Where a line feed is the stop byte, Enter sends it."""
     while True:
         line = input(prompt).removesuffix("\r")
         if not sys.stdin.isatty():
             print(visible(line))
+        line += "\n" * (question.stop == "\n" and not line.endswith("\\n"))
         try:
-            return ESCAPE.sub(_unescaped, line or " ").encode("latin-1")
+            return ESCAPE.sub(_unescaped, (line or " ").encode(question.encoding))
         except UnicodeEncodeError as error:
             print(f"           {error.object[error.start]!a} is not one byte. Nothing was sent.")
 
 
-def _unescaped(escape: re.Match[str]) -> str:
-    return escape[0].encode().decode("unicode_escape")
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    return escape[0].decode("unicode_escape").encode("latin-1")
 
 
 @command

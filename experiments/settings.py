@@ -87,9 +87,10 @@ class CurriculumSettings(TeachingSettings):
     LIMITS = ("max_steps", "patience", "skip_stuck")
 
     tasks: Annotated[tuple[str, ...], Flag("TASK")] = ("curriculum",)
-    """Tasks in order: names (micro5.7), ranges (micro1..micro5.2), your own (module:name), the groups
-    curriculum, micro, mini, school, transfer, transfer-tuning and transfer-held-out, or a generated tower,
-    as tower or 'tower(depth=10,width=100,kind=words)'."""
+    """Tasks in order: names (micro5.7), ranges (micro1..micro5.2), your own (module:name, or with
+    parameters 'module:name(n=2)'), files of questions (.csv, .jsonl), the groups curriculum, micro, mini,
+    school, transfer, transfer-tuning and transfer-held-out, or a generated tower, as tower or
+    'tower(depth=10,width=100,kind=words)'."""
     task_scheduler: Literal["consecutive", "incremental", "sequential", "random"] = "consecutive"
     """How the next instance's task is chosen."""
     skip_stuck: bool = False

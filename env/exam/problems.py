@@ -1,11 +1,13 @@
 """Reads and checks a file of problems, which has a line of JSON for each."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from env.files import json_fields, read_records
+
 SAMPLE = Path(__file__).parent.parent / "data" / "sample-exam.jsonl"
-MOST_BYTES = 100_000_000
 LONGEST_ANSWER = 1_000
 """In bytes, with its line feed."""
 
@@ -21,34 +23,22 @@ class Problem(NamedTuple):
 
 def read_problems(path: str | Path) -> list[Problem]:
     """Raises a `ValueError` that names the first bad line and its fault."""
-    with open(path, "rb") as file:
-        content = file.read(MOST_BYTES + 1)
-    if len(content) > MOST_BYTES:
-        raise ValueError(f"{path} is over {MOST_BYTES // 10**6} MB, the most that an exam's file may have")
-    problems: dict[str, Problem] = {}
-    for number, line in enumerate(content.splitlines(), 1):
-        try:
-            if text := line.decode("utf-8-sig").strip():
-                problem = _problem(json.loads(text))
-                if problems.setdefault(problem.name, problem) is not problem:
-                    raise ValueError(f"an earlier problem is named {problem.name!r:.80} too")
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"{path}, line {number}: {_cause(error)}") from None
-    if not problems:
+    if not (problems := list(read_records(path, _problems))):
         raise ValueError(f"{path} holds no problem")
-    return list(problems.values())
+    return problems
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"it is not JSON: {error.msg} (column {error.colno})"
-    if isinstance(error, UnicodeError):
-        return "its text is not valid UTF-8"
-    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+def _problems(lines: Iterator[str]) -> Iterator[Problem | None]:
+    named: dict[str, Problem] = {}
+    for line in lines:
+        problem = _problem(json.loads(line)) if line.strip() else None
+        if problem and named.setdefault(problem.name, problem) is not problem:
+            raise ValueError(f"an earlier problem is named {problem.name!r:.80} too")
+        yield problem
 
 
 def _problem(value: Any) -> Problem:
-    fields = _fields(value, "a problem", "name, train and test")
+    fields = json_fields(value, "a problem", "name, train and test")
     name = fields.get("name", fields.get("idx"))
     if type(name) not in (str, int) or not str(name).strip() or not str(name).isprintable():
         raise ValueError(
@@ -66,7 +56,7 @@ def _examples(fields: dict[str, Any], part: str) -> tuple[Example, ...]:
     examples = []
     for number, value in enumerate(fields[part], 1):
         place = f"example {number} of {part}"
-        example = _fields(value, place, "input and output")
+        example = json_fields(value, place, "input and output")
         for key in ("input", "output"):
             if not isinstance(example.get(key), str):
                 raise ValueError(f"{place} needs an {key} that is text: got {example.get(key)!r:.80}")
@@ -76,9 +66,3 @@ def _examples(fields: dict[str, Any], part: str) -> tuple[Example, ...]:
         if len(examples[-1][1]) >= LONGEST_ANSWER:
             raise ValueError(f"{place} has an output past the longest answer, {LONGEST_ANSWER - 1} bytes")
     return tuple(examples)
-
-
-def _fields(value: Any, what: str, keys: str) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise ValueError(f"{what} must be an object with {keys}: got {value!r:.80}")
-    return {key.lower(): each for key, each in value.items()}

@@ -7,7 +7,7 @@ from itertools import islice
 
 from env.draws import Draws
 from env.exam.problems import LONGEST_ANSWER, Problem
-from env.questions import Question, Quiz, Task
+from env.questions import Question, Quiz, Task, text_question
 from env.quiz import NOTED
 from env.tower.language import CONSONANTS, VOWELS
 
@@ -57,6 +57,7 @@ def _task(alias: bytes, problem: Problem) -> Task:
 
 def _questions(alias: bytes, problem: Problem, rng: Draws) -> Iterator[Question]:
     for number, (given, wanted) in enumerate((*problem.train, *problem.test)):
-        text, answer = (b"%s: %s\n" % (alias, given)).decode("latin-1"), wanted.decode("latin-1") + "\n"
-        feedback = ("right\n", f"wrong: {answer}") if number < len(problem.train) else (f"{NOTED}\n",) * 2
-        yield Question(text, answer, *feedback, stop="\n")
+        question = text_question((alias + b": " + given).decode(), wanted.decode())
+        if number >= len(problem.train):
+            question.praise = question.correction = f"{NOTED}\n"
+        yield question

@@ -47,12 +47,14 @@ class LookUp:
         keys = islice(_numbers(rng, self.key_length), 10) if self.key_length else digits
         values = _numbers(rng, self.value_length) if self.value_length else rng.shuffled(digits)
         table = dict(zip(keys, values, strict=False))
-        questions, facts = [], len(table)
+        questions, facts, end = [], len(table), self.value_end
         for key, value in table.items():
-            answer = value + self.value_end
+            answer = value + end
             correction = answer + self.feedback_end
             praise = value + self.feedback_end if self.praise_drops_value_end else correction
-            questions.append(Question(key + self.question_end, answer, praise, correction, None, key, facts))
+            questions.append(
+                Question(key + self.question_end, answer, praise, correction, None, key, facts, None, end)
+            )
         blocks = rng.in_blocks(questions)
         return _with_noise(blocks, _numbers(rng, self.noise_length)) if self.noise_length else blocks
 
@@ -60,7 +62,9 @@ class LookUp:
 def _with_noise(questions: Iterator[Question], noises: Iterator[str]) -> Iterator[Question]:
     for plain in questions:
         feedback = next(noises) + plain.praise
-        yield Question(plain.text, plain.answer, feedback, feedback, None, plain.fact, plain.facts)
+        yield Question(
+            plain.text, plain.answer, feedback, feedback, None, plain.fact, plain.facts, None, plain.closing
+        )
 
 
 _ROWS = (

@@ -33,6 +33,7 @@ class Phrasing:
             stop=None if self.by_length else self.stop,
             fact=text if facts else None,
             facts=facts,
+            closing=self.stop,
         )
 
     def rule(self, draw: Callable[[Draws], Exchange]) -> Ask:

@@ -1,8 +1,8 @@
 """For each task and agent: the share of seeds that passed, their steps and mistakes, and the floor."""
 
 import collections
+import contextlib
 import statistics
-import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from experiments.measures.medians import Bounds, Median, interval_notes, median,
 from experiments.records import Record
 from experiments.runs import tasks
 from experiments.user_code import fingerprints
+from experiments.user_code.loading import module_in
 
 TaskRow = dict[str, Any] | None
 """A row of result.json, or None for a task that the run never reached."""
@@ -68,16 +69,7 @@ def entries(runs: Sequence[Record]) -> list[Entry]:
     seen = {row["position"]: row["name"] for run in runs for row in run.result["tasks"]}
     known = {*env.task_names(), *filter(env.tower_level, settings.tasks)}
     for name in settings.tasks:
-        module, _, attribute = name.partition(":")
-        found = getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
-        if found and any(_task_was_edited(run, module) for run in runs):
-            found = None
-        if name in known or isinstance(found, env.Task):
-            listed.append(found or name)
-        elif isinstance(found, list | tuple):
-            listed += tasks.build([name])
-        else:
-            listed.append(None)
+        listed += [name] if name in known else _at_hand(name, runs)
     names = [getattr(task, "name", task) for task in listed]
     if None in listed or any(names[at : at + 1] != [name] for at, name in seen.items()):
         # A user's entry may have been a list, so only the results say what stood where.
@@ -185,10 +177,15 @@ def notes(found: Sequence[Score]) -> list[str]:
     ]
 
 
-def _task_was_edited(run: Record, module: str) -> bool:
-    loaded = fingerprints.of([module])
-    versions = [run.result["fingerprint"], *(change["before"] for change in run.result["changes"])]
-    return any(each.get(name, digest) != digest for each in versions for name, digest in loaded.items())
+def _at_hand(name: str, runs: Sequence[Record]) -> Sequence[env.Task | None]:
+    """What a user's entry stands for, if its code is loaded or its file is there, as the runs knew it."""
+    now = fingerprints.of((), [name]) if env.is_question_file(name) else fingerprints.of([module_in(name)])
+    before = [change["before"] for run in runs for change in run.result["changes"]]
+    versions = [*before, *(run.result["fingerprint"] for run in runs)]
+    if now and all(each.get(file, digest) == digest for each in versions for file, digest in now.items()):
+        with contextlib.suppress(ValueError):
+            return env.find_tasks(tasks.build([name]))
+    return [None]
 
 
 def _score(entry: Entry, rows: list[TaskRow], lowest: list[int] | None) -> Score:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import env
-from experiments.cli.errors import BadInput, as_bad_input
+from experiments.cli.errors import as_bad_input
 from experiments.runs.tasks import teacher_of
 from experiments.runs.teaching import Tally, Teaching
 from experiments.settings import ExamSettings
@@ -29,12 +29,9 @@ class Marks:
 
 
 def read_files(settings: ExamSettings) -> dict[str, list[env.exam.Problem]]:
-    try:
-        with as_bad_input():
-            paths = {name: Path(name) for name in settings.files} or {SAMPLE: env.exam.SAMPLE}
-            return {name: env.exam.read_problems(path) for name, path in paths.items()}
-    except OSError as error:
-        raise BadInput(f"cannot read {error.filename}: {error.strerror}") from None
+    paths = {name: Path(name) for name in settings.files} or {SAMPLE: env.exam.SAMPLE}
+    with as_bad_input():
+        return {name: env.exam.read_problems(path) for name, path in paths.items()}
 
 
 class Exam(Teaching[ExamSettings]):

@@ -15,6 +15,7 @@ from experiments.cli.flags import flag
 from experiments.legacy import learner_class, remote
 from experiments.settings import ControlSettings, Settings
 from experiments.user_code import classes
+from experiments.user_code.loading import module_in
 
 EXPERT = "expert"
 REMOTE = "remote"
@@ -107,7 +108,7 @@ def module_of(settings: Settings) -> str | None:
     """The module of the user's learner."""
     if _is_of_2017(settings.command, settings.agent):
         return settings.agent.rpartition(".")[0]
-    return settings.agent.rpartition(":")[0] or None
+    return module_in(settings.agent) or None
 
 
 def whose_setting(unknown: str, command: str) -> str:

@@ -11,12 +11,13 @@ from importlib import metadata
 from typing import Any
 
 import agents
+import env
 from experiments.cli.errors import BadInput
-from experiments.runs import learners
+from experiments.runs import learners, tasks
 from experiments.settings import ControlSettings, CurriculumSettings, ExamSettings, Settings
 from experiments.storage.folder import CHECKPOINT
 from experiments.user_code import fingerprints
-from experiments.user_code.loading import load_module, search_current_folder
+from experiments.user_code.loading import load_module, module_in, search_current_folder
 
 PACKAGES = ("commai-curriculum", "jax", "jaxlib", "flax", "optax", "numpy", "gymnasium", "minatar", "ale-py")
 PACKAGES_IF_LOADED = ("torch", "stable_baselines3", "minigrid")
@@ -29,11 +30,21 @@ def named_modules(settings: Settings) -> list[str]:
         list(settings.agent_settings.get("models") or ()) if settings.agent in agents.SETTINGS else []
     )
     if isinstance(settings, CurriculumSettings):
-        references += settings.tasks
+        references += filter(tasks.is_reference, settings.tasks)
     if isinstance(settings, ControlSettings):
         references.append(settings.env)
-    names = [learners.module_of(settings), *(str(each).rpartition(":")[0] for each in references)]
+    names = [learners.module_of(settings), *(module_in(str(each)) for each in references)]
     return list(dict.fromkeys(filter(None, names)))
+
+
+def named_files(settings: Settings) -> list[str]:
+    """The files of questions or problems, and what a launched learner's command names."""
+    files = list(settings.files) if isinstance(settings, ExamSettings) else []
+    if isinstance(settings, CurriculumSettings):
+        files += filter(env.is_question_file, tasks.build(settings.tasks))
+    if settings.agent == learners.REMOTE:
+        files += shlex.split(settings.agent_settings["learner_cmd"] or "")[1:]
+    return files
 
 
 def load_named_modules(settings: Settings) -> list[str]:
@@ -65,12 +76,8 @@ class Provenance:
     def __init__(self, settings: Settings, modules: Iterable[str] = ()) -> None:
         self._settings, self._schema = settings, learners.schema(settings)
         self.modules = [*named_modules(settings), *modules]
-        self._fingerprint: fingerprints.Fingerprint = {}
+        self._fingerprint = fingerprints.of((), named_files(settings))
         self.changes: list[dict[str, Any]] = []
-        if settings.agent == learners.REMOTE and (command := settings.agent_settings["learner_cmd"]):
-            self._fingerprint = fingerprints.of((), shlex.split(command)[1:])
-        if isinstance(settings, ExamSettings):
-            self._fingerprint |= fingerprints.of((), settings.files)
 
     def take_over(self, saved: dict[str, Any]) -> None:
         """The agent comes from this checkpoint, which is then part of the run's data."""

@@ -1,5 +1,6 @@
-"""What `--tasks` takes: names, groups, ranges and users' own tasks."""
+"""What `--tasks` takes: names, groups, ranges, files of questions, and users' own tasks."""
 
+import ast
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,18 +10,26 @@ from experiments.settings import CurriculumSettings, TeachingSettings
 from experiments.user_code.loading import load
 
 
+def is_reference(word: str) -> bool:
+    """Whether it is `module:name`, perhaps with parameters."""
+    return ":" in word and not env.is_question_file(word)
+
+
 def expand(words: Iterable[str]) -> tuple[str, ...]:
-    """Spell out the groups and ranges, and check the names. `module:name` stays as it is."""
+    """Spell out the groups and ranges, and check the names. A file or `module:name` stays as it is."""
+    names = []
     with as_bad_input():
-        groups = ([word] if ":" in word else [task.name for task in env.find_tasks([word])] for word in words)
-        return tuple(name for group in groups for name in group)
+        for word in words:
+            own = ":" in word or env.is_question_file(word)
+            names += [word] if own else [task.name for task in env.find_tasks([word])]
+    return tuple(names)
 
 
 def build(names: Iterable[str]) -> list[Any]:
     """The teacher's `tasks`: each `module:name` becomes the task, or the list of tasks, that it names."""
     tasks: list[Any] = []
     for name in names:
-        found = load(name) if ":" in name else name
+        found = _load(name) if is_reference(name) else name
         for entry in found if isinstance(found, list | tuple) else [found]:
             if not isinstance(entry, str | env.Task):
                 raise BadInput(
@@ -28,6 +37,31 @@ def build(names: Iterable[str]) -> list[Any]:
                 )
             tasks += expand([entry]) if isinstance(entry, str) else [entry]
     return tasks
+
+
+def _load(name: str) -> Any:
+    reference, bracket, rest = name.partition("(")
+    if not isinstance(
+        found := load(reference), env.Task
+    ):  # Nothing else is called: the name may be a file's.
+        return None if bracket else found
+    try:
+        call: Any = ast.parse(f"task({rest if bracket else ')'}", mode="eval").body
+        values, named = (
+            list(map(_literal, call.args)),
+            {each.arg: _literal(each.value) for each in call.keywords},
+        )
+    except (SyntaxError, ValueError, TypeError, AttributeError):
+        raise BadInput(
+            f"cannot read the parameters of {name}: write them as in {reference}(n=2,word='a')"
+        ) from None
+    with as_bad_input():
+        return found(*values, **named)
+
+
+def _literal(node: ast.expr) -> Any:
+    """A bare word is text, since a shell takes quotes away."""
+    return node.id if isinstance(node, ast.Name) else ast.literal_eval(node)
 
 
 def make_teacher(settings: CurriculumSettings) -> env.Environment:

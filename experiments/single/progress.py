@@ -67,12 +67,19 @@ class Watch(Display):
         self._waiting += block
         pausing = time.monotonic() - self._shown > UNFINISHED_LINE_SECONDS
         everything = pausing or course.topic != self._topic or course.stopped is not None
-        while len(self._waiting) >= (1 if everything else self._width):
-            steps = Steps.unpack(self._waiting[: self._width])
-            del self._waiting[: self._width]
+        while len(self._waiting) > (0 if everything else self._width):
+            end = self._line_end()
+            steps = Steps.unpack(self._waiting[:end])
+            del self._waiting[:end]
             print(f"{visible(self._topic)}, step {self._shown_step + 1:,}")
             print(env.format_dialogue(steps.teacher, steps.learner, steps.rewards), flush=True)
             self._shown, self._shown_step = time.monotonic(), self._shown_step + len(steps.teacher)
         self._topic = course.topic
         if self._rate is not None:
             time.sleep(min(1.0, len(block) / STEP_BYTES / self._rate))
+
+    def _line_end(self) -> int:
+        """A line ends early where the teacher or the learner would else be inside a character of UTF-8."""
+        ends = (self._width - back * STEP_BYTES for back in range(4))
+        whole = (end for end in ends if all(byte >> 6 != 0b10 for byte in self._waiting[end : end + 2]))
+        return next(whole, self._width)

@@ -161,7 +161,10 @@ def _incoming(batch: Batch, future: Any) -> Iterator[Progress | Ended]:
 
 
 def _own_files(batches: Sequence[Batch]) -> Files:
-    """The code and data that the runs' classes and tasks have loaded from the current folder."""
-    modules = {name for batch in batches for name in provenance.load_named_modules(batch.jobs[0].settings)}
-    paths = map(Path, fingerprints.of(modules))
+    """The runs' files of questions, and the code and data that they have loaded from the current folder."""
+    runs = [batch.jobs[0].settings for batch in batches]
+    modules = {name for settings in runs for name in provenance.load_named_modules(settings)}
+    paths = map(
+        Path, fingerprints.of(modules, {name for each in runs for name in provenance.named_files(each)})
+    )
     return {path.as_posix(): path.read_bytes() for path in paths if not path.is_absolute() and path.is_file()}

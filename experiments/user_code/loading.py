@@ -34,6 +34,11 @@ def load_module(name: str) -> ModuleType:
     return module
 
 
+def module_in(reference: str) -> str:
+    """The module of `module:name`, or of `module:name(parameters)`. Empty if it names none."""
+    return reference.partition("(")[0].rpartition(":")[0]
+
+
 def load(reference: str) -> Any:
     """The object that `module:name` refers to."""
     module_name, _, name = reference.partition(":")

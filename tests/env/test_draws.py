@@ -39,3 +39,10 @@ def test_drawing_more_than_there_is_names_the_cause():
         env.Draws(0).distinct("ab", 3)
     with pytest.raises(ValueError, match="nothing to draw from"):
         next(env.Draws(0).in_blocks([]))
+
+
+def test_each_round_holds_every_item_once_in_a_new_order():
+    draws = env.Draws(0).in_rounds(range(30))
+    first, second = ([next(draws) for _ in range(30)] for _ in range(2))
+    assert sorted(first) == sorted(second) == list(range(30))
+    assert first != second

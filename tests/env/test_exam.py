@@ -4,7 +4,8 @@ import json
 import pytest
 
 import env
-from env.exam import SAMPLE, Problem, exam_tasks, problems, read_problems
+from env import files
+from env.exam import SAMPLE, Problem, exam_tasks, read_problems
 
 GOOD = {"name": "a", "train": [{"input": "x", "output": "y"}], "test": [{"input": "é", "output": ""}]}
 
@@ -98,6 +99,6 @@ def test_a_file_that_is_empty_or_too_large_is_refused(tmp_path):
     with open(tmp_path / "f", "wb") as file:
         with pytest.raises(ValueError, match="holds no problem"):
             read_problems(tmp_path / "f")
-        file.truncate(problems.MOST_BYTES + 1)
+        file.truncate(files.MOST_BYTES + 1)
     with pytest.raises(ValueError, match="over 100 MB"):
         read_problems(tmp_path / "f")

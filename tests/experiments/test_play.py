@@ -75,7 +75,7 @@ def test_the_game_goes_from_task_to_task_and_ends_with_the_last(game):
 
 
 def test_any_byte_can_be_read_and_typed_and_none_reaches_the_terminal_raw(game):
-    shown = game("€\n\\xe9\\\\\n\n\\n\n", "--tasks", "played_tasks:odd")
+    shown = game("€\n\\xe9\\\\ \n", "--tasks", "played_tasks:odd")
     assert r'teacher    "\x1b\\\n"' in shown and "\x1b" not in shown
     assert "is not one byte. Nothing was sent." in shown and "Right answers: 1 of 1." in shown
 
