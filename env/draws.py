@@ -17,7 +17,7 @@ class Draws(random.Random):
 
     def __init__(self, *labels: Any) -> None:
         self._labels = labels
-        self.root = labels[0] if labels else None
+        self.root: Any = labels[0] if labels else None
         """The first label. For a task's generator that is the run's seed."""
         self._key = int.from_bytes(hashlib.sha256(ascii(labels).encode()).digest()[:12])
         self.start(0)

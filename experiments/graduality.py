@@ -1,4 +1,4 @@
-"""Measure graduality: each task's steps after the tasks before it, over its steps from scratch."""
+"""Measure graduality: each task's steps and mistakes after the tasks before it, over those from scratch."""
 
 import dataclasses
 import functools
@@ -20,8 +20,6 @@ from experiments.runs.tasks import build, expand
 from experiments.settings import CurriculumSettings
 from experiments.sweeping import grid, jobs
 from experiments.sweeping.supervision import supervise
-
-IN_ORDER, SCRATCH = "in-order", "from-scratch"
 
 
 @dataclass(frozen=True)
@@ -56,10 +54,10 @@ def main(words: Sequence[str]) -> int:
 def _plan(
     variants: list[CurriculumSettings], tasks: Sequence[str], seeds: list[int], out: Path
 ) -> list[jobs.Job]:
-    planned = jobs.plan(variants, seeds, out / IN_ORDER)
+    planned = jobs.plan(variants, seeds, out / ratios.IN_ORDER)
     for task in dict.fromkeys(tasks):
         alone = [dataclasses.replace(each, tasks=(task,)) for each in variants]
-        planned += jobs.plan(alone, seeds, out / SCRATCH / jobs.folder_name(task))
+        planned += jobs.plan(alone, seeds, out / ratios.SCRATCH / jobs.folder_name(task))
     return planned
 
 

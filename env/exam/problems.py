@@ -40,10 +40,8 @@ def _problems(lines: Iterator[str]) -> Iterator[Problem | None]:
 def _problem(value: Any) -> Problem:
     fields = json_fields(value, "a problem", "name, train and test")
     name = fields.get("name", fields.get("idx"))
-    if type(name) not in (str, int) or not str(name).strip() or not str(name).isprintable():
-        raise ValueError(
-            f"a problem needs a name or idx that is printable text or an integer: got {name!r:.80}"
-        )
+    if type(name) not in (str, int) or not str(name).encode():  # Encoding refuses half a surrogate pair.
+        raise ValueError(f"a problem needs a name or idx that is text or an integer: got {name!r:.80}")
     problem = Problem(str(name), _examples(fields, "train"), _examples(fields, "test"))
     if not problem.test:
         raise ValueError("test is empty, so there is nothing to score")

@@ -30,9 +30,10 @@ def exam_tasks(problems: Sequence[Problem], seed: int) -> tuple[list[Task], list
     """The warm-up's tasks, then the problems'; and the problems' indices in the order that was drawn."""
     if len(problems) > MOST_PROBLEMS:
         raise ValueError(f"an exam has at most {MOST_PROBLEMS:,} problems, not {len(problems):,}")
-    rng = random.Random(seed)  # Every draw, its order too, is part of the protocol: see docs/exam.md.
+    rng = random.Random(seed)  # The protocol fixes each draw, so this is no `Draws`.
     words, tasks = _made_up_words(rng), []
     for number, rule in enumerate(WARM_UP, 1):
+        # The protocol draws one word more than it uses.
         name, *inputs, _ = islice(words, WARM_UP_EXAMPLES + WARM_UP_TESTS + 2)
         examples = tuple((word, rule(word)) for word in inputs)
         train, test = examples[:WARM_UP_EXAMPLES], examples[WARM_UP_EXAMPLES:]

@@ -11,8 +11,8 @@ from env.vocabulary import WORDS
 
 LENGTHS = range(3, 9)
 """How many items most questions have, and all the inputs on which commands are compared."""
-ASKED_LENGTHS = (1, 2, *LENGTHS, *LENGTHS)
-"""Later commands give their parts single items and short heads, so lessons must show those too."""
+ASKED_LENGTHS = (1, 2, *LENGTHS, *LENGTHS, 9, 10)
+"""Later commands give their parts shorter and longer lists too, so lessons must show some."""
 LONGEST = 24
 """Items in an answer. Sixty exchanges of that length still fit in an instance's 10,000 steps."""
 LEAST_OPERATIONS = {2: 2, 3: 6, 4: 12}
@@ -58,13 +58,17 @@ class World:
         return bytes([rng.choice(self.alphabet) for _ in range(rng.choice(lengths))])
 
 
-@functools.lru_cache(maxsize=256)
 def world(seed: int, kind: str, width: int, depth: int) -> World:
-    """A deeper world holds the shallower one unchanged."""
-    if kind not in KINDS:
-        return world(seed, Draws(seed, "tower kind").choice(tuple(KINDS)), width, depth)
+    """A deeper world holds the shallower one unchanged. A kind that is not in `KINDS` is left to the seed."""
+    return _world(
+        seed, kind if kind in KINDS else Draws(seed, "tower kind").choice(tuple(KINDS)), width, depth
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _world(seed: int, kind: str, width: int, depth: int) -> World:
     rng = Draws(seed, "tower", kind, width).start(depth)
-    below = world(seed, kind, width, depth - 1) if depth > 1 else _empty_world(kind, rng)
+    below = _world(seed, kind, width, depth - 1) if depth > 1 else _empty_world(kind, rng)
     sieve = _Sieve(below)
     level = _combined(below, depth, width, sieve, rng) if depth > 1 else _lowest(below, width, sieve, rng)
     names = _names({*WORDS, *(command.name for command in below.commands)}, rng)

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -47,7 +47,7 @@ def aligned(rows: Sequence[dict[str, str]]) -> str:
     """Rows of cells by heading, as lines of text. A column that is empty throughout is left out."""
     from rich import box, console, table, text
 
-    headings = [heading for heading in (rows[0] if rows else ()) if any(row[heading] for row in rows)]
+    headings = filled_columns(rows)
     rule = box.Box("    \n    \n -- \n" + "    \n" * 5, ascii=True)
     grid = table.Table(box=rule, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
     for heading in headings:
@@ -56,6 +56,12 @@ def aligned(rows: Sequence[dict[str, str]]) -> str:
         grid.add_row(*(text.Text(visible(row[heading])) for heading in headings))
     lines = console.Console(width=UNLIMITED_WIDTH).render_lines(grid, pad=False)
     return "".join("".join(part.text for part in line).rstrip() + "\n" for line in lines)
+
+
+def filled_columns(rows: Iterable[dict[str, str]]) -> list[str]:
+    """The headings under which some row has something."""
+    rows = list(rows)
+    return [heading for heading in (rows[0] if rows else ()) if any(row[heading] for row in rows)]
 
 
 def _cell(value: Any) -> Any:

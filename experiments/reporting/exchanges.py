@@ -22,7 +22,6 @@ class Excerpt(NamedTuple):
 class TaskExchanges(NamedTuple):
     row: dict
     excerpts: list[Excerpt]
-    """Empty for a held-out task: whoever reads its exchanges can no longer be tested on it."""
 
 
 def of(run: Record) -> list[TaskExchanges]:
@@ -41,7 +40,7 @@ def _spans(run: Record) -> dict[int, list[tuple[int, int]]]:
     rows = run.result["tasks"]
     first: dict[int, tuple[int, int]] = {}
     last = {}
-    if getattr(run.settings, "task_scheduler", None) == "consecutive":
+    if getattr(run.settings, "task_scheduler", "consecutive") == "consecutive":
         ends = itertools.accumulate(row["steps"] for row in rows)
         first = last = {
             row["position"]: (end - row["steps"], end) for row, end in zip(rows, ends, strict=True)
@@ -55,7 +54,7 @@ def _spans(run: Record) -> dict[int, list[tuple[int, int]]]:
         opening = start, min(stop, start + WIDTH)
         closing = max(last[position][0], last[position][1] - WIDTH, opening[1]), last[position][1]
         spans[position] = [window for window in (opening, closing) if window[0] < window[1]]
-    return spans | {row["position"]: [] for row in rows if row["name"] in env.TRANSFER_HELD_OUT}
+    return spans
 
 
 def _cut(run: Record, windows: list[tuple[int, int]]) -> list[Excerpt]:

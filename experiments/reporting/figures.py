@@ -7,15 +7,18 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from markupsafe import Markup
 from matplotlib import rc_context, style, ticker
 from matplotlib.figure import Figure
 
 from experiments.cli.text import visible
 from experiments.reporting.choices import Choices
 from experiments.reporting.curves import Curve
+
+T = TypeVar("T")
 
 # The first seven are Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = (
@@ -26,6 +29,7 @@ LINE_COLOURS = COLOURS[:6] + COLOURS[7:]  # Yellow is too faint for a line.
 INK = "#30363d"
 WIDTH_INCHES = 10
 LABEL_WIDTH, LONGEST_LABEL = 30, 100
+MOST_TICKS = 50
 STYLE: dict[Any, Any] = {
     "axes.edgecolor": "#9aa1a9",
     "axes.spines.right": False,
@@ -86,14 +90,27 @@ def models(choices: Choices) -> Figure:
         for n, (top, colour) in enumerate(zip(tops, COLOURS, strict=False))
     ]
     axes.vlines(range(1, count), 0, 1, color="white", lw=1)
-    names = [_shortened(task, 18) for task in choices.tasks]
+    names = [shortened(task, 18) for task in choices.tasks]
     crowded = count * max(map(len, names)) > 80
     axes.set_xticks(np.arange(count) + 0.5, names, rotation=90 * crowded, fontsize=min(9, 480 / count))
     axes.tick_params(axis="x", length=0)
     axes.set(xlim=(0, count), ylim=(0, 1), ylabel="share of steps")
     axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
-    _legend(figure, list(zip(areas, choices.models, strict=True))[::-1], loc="outside right upper")
+    legend(figure, list(zip(areas, choices.models, strict=True))[::-1], loc="outside right upper")
     return figure
+
+
+def parts(agents: Sequence[T]) -> Iterator[Sequence[T]]:
+    """As many at a time as one figure has colours."""
+    return (agents[at : at + len(LINE_COLOURS)] for at in range(0, len(agents), len(LINE_COLOURS)))
+
+
+def name_ticks(axis: Any, names: Sequence[str], size: float = 8.5, upright: bool = False) -> None:
+    """Name the positions 0, 1, 2 … of an axis, or evenly spaced ones and the last if they are too many."""
+    shown = np.unique(np.linspace(0, len(names) - 1, min(len(names), MOST_TICKS)).round().astype(int))
+    labels = [shortened(names[at], 28) for at in shown]
+    crowded = axis.axis_name == "x" and not upright and len(labels) * max(map(len, labels), default=0) > 100
+    axis.set_ticks(shown, labels, size=size, rotation=90 * crowded)
 
 
 def saved(figure: Figure, format: str) -> bytes:
@@ -102,14 +119,14 @@ def saved(figure: Figure, format: str) -> bytes:
     return file.getvalue()
 
 
-def inline(figure: Figure) -> str:
+def inline(figure: Figure) -> Markup:
     """The figure as an element of a page. Matplotlib has escaped its text."""
     svg = saved(figure, "svg").decode()
     box = re.search(r'<svg [^>]*(viewBox="[^"]*")[^>]*>', svg)
     assert box is not None
     # Six decimals of a point are invisible, and half of the file. Only tags change, never text.
     body = re.sub(r"<[^>]*>", lambda tag: _compact(tag[0]), svg[box.end() :])
-    return f'<svg {box[1]} role="img">' + re.sub(r">\s+<", "><", body)
+    return Markup(f'<svg {box[1]} role="img">' + re.sub(r">\s+<", "><", body))
 
 
 def _compact(tag: str) -> str:
@@ -140,15 +157,15 @@ def _finished(figure: Figure, axes: Any, keys: list[Any]) -> Figure:
         axes.xaxis.set_major_locator(ticker.MaxNLocator(8, integer=True, steps=[1, 2, 2.5, 5, 10]))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.xaxis.set_minor_formatter(ticker.NullFormatter())
-    _legend(figure, keys, loc="outside upper center", ncols=4 if len(keys) <= 4 else 3)
+    legend(figure, keys, loc="outside upper center", ncols=4 if len(keys) <= 4 else 3)
     return figure
 
 
-def _legend(figure: Figure, keys: list[Any], **place: Any) -> None:
-    labels = [textwrap.fill(_shortened(label, LONGEST_LABEL), LABEL_WIDTH) for _, label in keys]
+def legend(figure: Figure, keys: list[Any], **place: Any) -> None:
+    labels = [textwrap.fill(shortened(label, LONGEST_LABEL), LABEL_WIDTH) for _, label in keys]
     figure.legend([handle for handle, _ in keys], labels, fontsize=9.5, **place)
 
 
-def _shortened(text: str, length: int) -> str:
+def shortened(text: str, length: int) -> str:
     text = visible(text)
     return text if len(text) <= length else f"{text[: length // 2]}…{text[1 - length // 2 :]}"

@@ -1,7 +1,7 @@
 """Put the report together: its sections, within a budget of bytes."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
@@ -9,26 +9,29 @@ import jinja2
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from experiments.cli.tables import filled_columns
 from experiments.cli.text import visible
 from experiments.measures import passing, returns
-from experiments.measures.groups import Group, caveats, split
+from experiments.measures.groups import Group, caveats, of_command, split
 from experiments.measures.groups import group as grouped
+from experiments.measures.ratios import SCRATCH
 from experiments.records import Record
-from experiments.reporting import about, choices, curves, exchanges, figures
+from experiments.reporting import about, choices, curves, exam_bars, exchanges, figures, ratios, sections
 
 # The tables and curves grow with the agents alone. These two parts grow with the runs, so they are capped.
 CHOICES_BYTES = 1_200_000
 EXCHANGES_BYTES = 1_800_000
-CURVES_IN_A_FIGURE = len(figures.LINE_COLOURS)
 
 
-def render(groups: Sequence[Group], title: str, log_steps: bool) -> str:
+def render(groups: Sequence[Group], title: str, log_steps: bool, saved: Sequence[ratios.Saved] = ()) -> str:
     template = _template()
-    curriculum = [group for group in groups if group.settings.command == "curriculum"]
-    control = [group for group in groups if group.settings.command == "control"]
+    # Graduality's figure stands for its runs from scratch, which would else have a section for each task.
+    alone = {(each.folder / SCRATCH).resolve() for each in saved}
+    shown = [group for group in groups if alone.isdisjoint(group.runs[0].path.resolve().parents)]
+    curriculum, control = of_command(shown, "curriculum"), of_command(shown, "control")
     runs = [run for group in groups for run in group.runs]
     charts, charts_left_out = _choice_figures(curriculum)
-    dialogues, dialogues_left_out = _dialogues(curriculum, template.module)
+    dialogues, dialogues_left_out = _dialogues([*curriculum, *of_command(shown, "exam")], template.module)
     return template.render(
         title=title,
         groups=groups,
@@ -37,6 +40,7 @@ def render(groups: Sequence[Group], title: str, log_steps: bool) -> str:
         steps=sum(run.result["steps"] for run in runs),
         warnings=caveats(groups),
         lists=[_task_list(alike, log_steps) for alike in _by_task_list(curriculum)],
+        sections=sections.of(shown, saved),
         charts=charts,
         charts_left_out=charts_left_out,
         environments=[_environment(alike) for alike in split(control, lambda group: group.settings.env)],
@@ -46,9 +50,11 @@ def render(groups: Sequence[Group], title: str, log_steps: bool) -> str:
 
 
 def main_figure(groups: Sequence[Group], log_steps: bool) -> Figure:
-    """Tasks passed against steps on the longest task list or, without one, the first learning curves."""
-    if curriculum := [group for group in groups if group.settings.command == "curriculum"]:
+    """Tasks passed against steps on the longest task list, or else the exam, or the first learning curves."""
+    if curriculum := of_command(groups, "curriculum"):
         return _progress_figure(_by_task_list(curriculum)[0], log_steps)
+    if exam := of_command(groups, "exam"):
+        return exam_bars.draw(next(figures.parts(exam)))
     return _return_figure(split(groups, lambda group: group.settings.env)[0])
 
 
@@ -61,6 +67,7 @@ def _template() -> jinja2.Template:
         finalize=lambda value: value if isinstance(value, Markup) else visible(str(value)),
     )
     environment.filters["count"] = "{:,.0f}".format
+    environment.filters["filled"] = filled_columns
     environment.filters["percent"] = "{:.0%}".format
     return environment.from_string(resources.files(__package__).joinpath("page.html").read_text("utf-8"))
 
@@ -69,14 +76,6 @@ def _by_task_list(groups: Sequence[Group]) -> list[list[Group]]:
     """The longest list first. Under a list's own heading, a group needs less of a label."""
     alike = split((run for group in groups for run in group.runs), lambda run: vars(run.settings)["tasks"])
     return sorted(map(grouped, alike), key=lambda each: -len(each[0].settings.tasks))
-
-
-def _parts(groups: Sequence[Group]) -> Iterator[Sequence[Group]]:
-    return (groups[at : at + CURVES_IN_A_FIGURE] for at in range(0, len(groups), CURVES_IN_A_FIGURE))
-
-
-def _svg(figure: Figure) -> Markup:
-    return Markup(figures.inline(figure))
 
 
 def _teaching(group: Group) -> tuple[int, str]:
@@ -112,7 +111,7 @@ def _task_list(groups: list[Group], log_steps: bool) -> dict[str, Any]:
         "name": ", ".join(tasks)
         if len(tasks) < 4
         else f"{len(tasks):,} tasks, from {tasks[0]} to {tasks[-1]}",
-        "figures": [_svg(_progress_figure(part, log_steps)) for part in _parts(groups)],
+        "figures": [figures.inline(_progress_figure(part, log_steps)) for part in figures.parts(groups)],
         "tables": tables,
         "notes": passing.notes(everything),
     }
@@ -126,7 +125,7 @@ def _return_figure(groups: Sequence[Group]) -> Figure:
 def _environment(groups: list[Group]) -> dict[str, Any]:
     return {
         "name": groups[0].settings.env,
-        "figures": [_svg(_return_figure(part)) for part in _parts(groups)],
+        "figures": [figures.inline(_return_figure(part)) for part in figures.parts(groups)],
         "tables": [table for table in returns.tables(groups) if table.rows],
     }
 
@@ -138,7 +137,7 @@ def _choice_figures(groups: Sequence[Group]) -> tuple[list[tuple[Group, Markup]]
     left = CHOICES_BYTES
     for number, group in enumerate(wanted):
         if (found := choices.of(group)) is not None:
-            svg = _svg(figures.models(found))
+            svg = figures.inline(figures.models(found))
             if (left := left - len(svg.encode())) < 0:
                 return charts, len(wanted) - number
             charts.append((group, svg))

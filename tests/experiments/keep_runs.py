@@ -6,7 +6,7 @@ from pathlib import Path
 
 import agents
 from experiments import launch
-from experiments.settings import ControlSettings, CurriculumSettings
+from experiments.settings import ControlSettings, CurriculumSettings, ExamSettings
 from experiments.storage.migrations import FORMAT_VERSION
 
 SMALL = {
@@ -32,5 +32,11 @@ if __name__ == "__main__":
         for agent, kind in kinds.items():
             own = {each.name: SMALL[each.name] for each in dataclasses.fields(kind) if each.name in SMALL}
             settings = dataclasses.replace(shared, agent=agent, agent_settings=own)
-            record = launch.run(settings, folder / f"{shared.command}-{agent}")
-            (record.path / ".lock").unlink(missing_ok=True)
+            launch.run(settings, folder / f"{shared.command}-{agent}")
+    launch.run(
+        dataclasses.replace(CURRICULUM, agent="expert", probe=True, max_steps=99),
+        folder / "curriculum-probed",
+    )
+    launch.run(ExamSettings(agent="expert", school=False, max_steps=3000), folder / "exam-expert")
+    for lock in folder.glob("*/.lock"):
+        lock.unlink()

@@ -94,3 +94,17 @@ def test_every_flag_and_every_key_of_the_result_is_described(tmp_path, kind):
     running, formats = ((DOCS / page).read_text(encoding="utf-8") for page in ("running.md", "formats.md"))
     assert not [name for name in vars(kind()) if flag(name) not in running and name != "agent_settings"]
     assert not [key for key in (*result, *result.get("tasks", [()])[0]) if f"`{key}`" not in formats]
+
+
+@pytest.mark.parametrize(
+    ("page", "word", "printed"),
+    [
+        ("tower.md", "--seed 3", "tower5.8"),
+        ("exam.md", "runs/sample", "Solved 12 of 12"),
+        ("probes.md", "runs/probed", "Wrote probed.html"),
+    ],
+)
+def test_the_tower_the_exam_and_the_probes_work_as_their_pages_say(follow, page, word, printed):
+    assert printed in follow(page, word)
+    for source in blocks(page, "python"):
+        exec(source)

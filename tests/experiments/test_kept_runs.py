@@ -67,7 +67,8 @@ def test_a_kept_run_goes_on_with_its_agent(folder, tmp_path):
         (saved["steps"], "migrated")
     ] * translated
     if not (translated or after.settings.agent_settings):  # Networks round differently on each processor.
-        assert after.result == launch.run(after.settings, tmp_path / "whole").result
+        whole = launch.run(after.settings, tmp_path / "whole").result
+        assert after.result | {"cpu_seconds": None} == whole | {"cpu_seconds": None}
 
 
 @each_run

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,9 @@ def test_the_definitions_printed_are_those_of_the_run(call):
     assert [row["task"] for row in rows] == [task["name"] for task in result["tasks"]]
     assert list(result["built_on"]) == [row["name"] for row in rows]
     assert f"{rows[-1]['name']} = " in result["tasks"][-1]["explanation"][0]
+    assert call("report run").code == 0 and f">{rows[-1]['name']}</text>" in Path("report.html").read_text(
+        "utf-8"
+    )
     assert call("tower --width 2").refused("width is 4 to")
 
 

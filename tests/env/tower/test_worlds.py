@@ -2,6 +2,7 @@ import hashlib
 import itertools
 import pickle
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -103,7 +104,7 @@ def test_a_definition_read_as_english_gives_the_teachers_answers(kind):
 
 def test_the_seed_fixes_the_world_on_every_machine():
     asked = [question.text + question.answer for task in env.Tower().tasks for question in questions(task, 3)]
-    assert hashlib.sha256("".join(asked).encode()).hexdigest()[:16] == "6468c25e346033b1"
+    assert hashlib.sha256("".join(asked).encode()).hexdigest()[:16] == "8fc42c437befaa50"
 
 
 def test_seeds_differ_in_names_meanings_and_kind():
@@ -149,3 +150,8 @@ def test_a_task_is_the_same_alone_in_a_deeper_tower_and_after_pickling():
 def test_a_bad_tower_is_refused_with_its_cause(name, cause):
     with pytest.raises(ValueError, match=cause):
         env.Environment([name])
+
+
+def test_the_manual_names_every_operation():
+    page = (Path(__file__).parents[3] / "docs" / "tower.md").read_text(encoding="utf-8")
+    assert not [name for kind in KINDS.values() for name in kind.operations if name not in page]

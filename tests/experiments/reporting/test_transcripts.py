@@ -54,11 +54,6 @@ def test_the_excerpts_are_each_tasks_first_and_last_steps(run, given, spans):
     assert [excerpt.lines for task in exchanges.of(record) for excerpt in task.excerpts] == expected
 
 
-def test_a_held_out_task_keeps_its_exchanges_to_itself(run):
-    record = run(tasks=(env.TRANSFER_HELD_OUT[0], "micro4"))
-    assert [len(task.excerpts) for task in exchanges.of(record)] == [0, 2]
-
-
 def test_the_shares_of_the_models_follow_time_within_each_task(run):
     found = choices.of(Group("a", [run()]))
     assert (found.models, found.tasks) == (["early", "late"], ["micro4", "micro1"])
