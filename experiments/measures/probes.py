@@ -50,10 +50,15 @@ def final(runs: Iterable[Record], places: Iterable[int | None]) -> Final:
     )
 
 
+def final_notes(groups: Iterable[Group]) -> list[str]:
+    missing = sum(not run.finished for group in groups if columns(group) for run in group.runs)
+    return [f"Runs cut short, which have no final accuracy to pool: {missing:,}."] if missing else []
+
+
 def tables(groups: Sequence[Group]) -> list[Table]:
     probed = [group for group in groups if columns(group)]
     by_task = [row for group in probed for row in _tasks(group)]
-    notes = ["New questions are those that no lesson had asked."]
+    notes = ["New questions are those that no lesson had asked.", *final_notes(probed)]
     if not all(row.values["probed"] for row in by_task):
         notes.append("Not probed: each instance of the task has hidden facts of its own.")
     return [Table("probed tasks", by_task, notes), summary(probed)]

@@ -19,7 +19,9 @@ NOTE = (
 
 
 def table(groups: Sequence[Group]) -> Table:
-    return Table("tower", [row for group in groups for row in _rows(group)], [NOTE])
+    return Table(
+        "tower", [row for group in groups for row in _rows(group)], [NOTE, *probes.final_notes(groups)]
+    )
 
 
 def _rows(group: Group) -> Iterator[Row]:

@@ -38,7 +38,10 @@ class Section(NamedTuple):
 
 
 def of(groups: Sequence[Group], saved: Sequence[ratios.Saved]) -> list[Section]:
-    curriculum, exam = of_command(groups, "curriculum"), of_command(groups, "exam")
+    curriculum, exam = (
+        of_command(groups, "curriculum"),
+        list(filter(exams.scores, of_command(groups, "exam"))),
+    )
     probed = [group for group in curriculum if probes.columns(group)]
     found = [
         _section("Exam", [exams.table(exam)], (("", exam_bars.draw(part)) for part in figures.parts(exam))),

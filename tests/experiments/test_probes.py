@@ -122,6 +122,7 @@ def test_a_signal_ends_a_probe_at_once_and_loses_nothing(run, call, here):
     (here / "stop").touch()
     assert call(f"curriculum {flags} --out parts").code == 128 + signal.SIGTERM
     assert records.read("parts").result["final_accuracy"] is None
+    assert "no final accuracy to pool: 1" in call("measures.__main__ parts").out
     assert call("curriculum --resume parts").code == 0
     assert records.read("parts").result == run(flags, "whole")
 
