@@ -22,6 +22,7 @@ from env.questions import Question, Task, task, text_question
 from env.schedulers import SCHEDULERS
 from env.tower.tasks import Tower, tower_level
 from env.tower_player import TowerPlayer
+from env.turns import Turns, WholeTurns
 from env.vetting import TaskError
 from env.vocabulary import WORDS
 
@@ -45,6 +46,8 @@ __all__ = [
     "TaskError",
     "Tower",
     "TowerPlayer",
+    "Turns",
+    "WholeTurns",
     "chance",
     "exam",
     "find_group",

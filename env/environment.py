@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, SupportsIndex
 
 from env.catalog import TASKS, find_tasks, is_built_in
 from env.draws import Draws
-from env.instances import END, Instance
+from env.instances import END, Instance, Listener
 from env.micro import MicroInstance, SearchInstance
 from env.mini import MiniInstance
 from env.questions import Task
@@ -90,6 +90,7 @@ class Environment:
             self._repeats.append(earlier[task.name])
             earlier[task.name] += 1
         self.position = -1
+        self._listener: Listener | None = None
         self.reset()
 
     def reset(self) -> int:
@@ -122,9 +123,15 @@ class Environment:
         """Give the current task up, and return the first byte of the next, or a space after the last."""
         if self.done:
             raise RuntimeError("the last task is over: there is none to skip")
+        if self._listener and self.instance.given:
+            self._listener(self.instance.question, self.instance.given, "", 0, None)
         self._schedule.skip()
         self.ended = None
         return self._open()
+
+    def listen(self, listener: Listener) -> None:
+        """Have it told of each turn from now on. One that `skip` cuts off has the verdict None."""
+        self._listener = self.instance.listener = listener
 
     def interject(
         self, quiz: Task, step: Callable[[int, int], SupportsIndex], reward: int = 0, opening: str = ""
@@ -137,6 +144,7 @@ class Environment:
         lesson = self.instance, self.done
         self.instance = instance = QuizInstance(quiz, quiz.ask(Draws(self.seed, quiz.name)))
         self.done, instance.speech = False, iter(opening + instance.question.text)
+        instance.listener = self._listener
         try:
             symbol = next(instance.speech)
             while symbol != END:
@@ -225,6 +233,7 @@ class Environment:
         self.done = schedule.done
         supply = self._ask(self._draws.start(schedule.instances[position]))
         self.instance = self._rules(task, supply)
+        self.instance.listener = self._listener
         if self.done:
             self.instance.speech = iter("")
             return SPACE

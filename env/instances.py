@@ -1,6 +1,6 @@
 """What the instances of all tasks share: a supply of questions, the teacher's speech, and their state."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from itertools import islice, tee
 from typing import Any, ClassVar
@@ -11,11 +11,18 @@ from env.vetting import TaskError
 END = ""
 """Stands in place of the teacher's next symbol when the instance has ended."""
 
+Listener = Callable[[Question, str, str, int, bool | None], None]
+"""Is told of a turn as it ends: the question, the answer given, the feedback, the reward and the verdict."""
+
 
 class Instance:
     """One instance of a task. It deals in symbols: unscrambled bytes, as Latin-1 characters."""
 
     SAVED: ClassVar[tuple[str, ...]] = ("questions", "right", "solved", "sent", "given")
+
+    listener: Listener | None = None
+    prepared: tuple[str, bytes] = ("", b"")
+    """The latest answer of a learner that takes whole turns: its text, and the replies that give it."""
 
     def __init__(self, task: Task, supply: Iterator[Question]) -> None:
         self.task = task
@@ -43,6 +50,7 @@ class Instance:
         return {name: copy(getattr(self, name)) for name in self.SAVED} | {
             "exchange": self.question.text + self.question.answer,
             "speech": "".join(copy(self.speech)),
+            **({"prepared": self.prepared} if self.prepared[1] else {}),
         }
 
     def set_state(self, state: dict[str, Any]) -> None:
@@ -57,3 +65,4 @@ class Instance:
         for name in self.SAVED:
             setattr(self, name, copy(state[name]))
         self.speech = iter(state["speech"])
+        self.prepared = state.get("prepared", self.prepared)

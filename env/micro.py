@@ -36,6 +36,8 @@ class MicroInstance(Instance):
         if self.sent >= self.task.time_out:
             self.questions += 1
             self.solved = False
+            if self.listener:
+                self.listener(self.question, self.given, "", 0, False)
             return END, 0
 
         question, given = self.question, self.given + reply
@@ -54,6 +56,8 @@ class MicroInstance(Instance):
         else:
             self.streak = 0
             speech, reward = question.feedback_if_wrong(), -1
+        if self.listener:
+            self.listener(question, given, speech, reward, reward > 0)
 
         if not self.deadline and self._informs(question, reward > 0):
             self.deadline = number + ALLOWANCE

@@ -26,6 +26,9 @@ class MiniInstance(Instance):
 
         if self.phase == "closing":
             self.questions, self.right = 1, int(bool(self.solved))
+            if self.listener:
+                feedback = question.praise if self.solved else question.feedback_if_wrong()
+                self.listener(question, self.given, feedback, self.right, self.solved)
             return END, self.right
         if self.solved is None:
             in_time = self.sent < TIME_OUT

@@ -45,6 +45,8 @@ class QuizInstance(Instance):
             self.marks.append(right)
             reward = 0
         speech = question.praise if right else question.feedback_if_wrong()
+        if self.listener:
+            self.listener(question, given, speech, reward, right)
         if len(self.marks) == quiz.tests:
             self.solved = all(self.marks)
         else:

@@ -61,7 +61,7 @@ def start(settings: Settings, out: Path | str | None = None, agent: Any = None) 
         if isinstance(error, SaveError):
             raise BadInput(str(error)) from None
         raise
-    return started
+    return started.begin()
 
 
 def resume(path: Path | str, agent: Any = None, /, accept_edits: bool = False, **changes: Any) -> Run:
@@ -91,7 +91,7 @@ def resume(path: Path | str, agent: Any = None, /, accept_edits: bool = False, *
         resumed = Run(course, Recorder(course, origin))
         resumed.recorder.reopen(saved)
         resumed.resources.push(resources.pop_all())
-    return resumed
+    return resumed.begin()
 
 
 def _open(

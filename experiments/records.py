@@ -1,5 +1,6 @@
 """Read a run folder. docs/formats.md describes its files."""
 
+import itertools
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,13 +10,20 @@ from typing import Any, NamedTuple
 from experiments.cli.errors import BadInput
 from experiments.settings import Settings
 from experiments.storage import results
-from experiments.storage.folder import INSTANCES, RESULT
-from experiments.storage.logs import STEP_BYTES, read_rows, transcript_blocks
+from experiments.storage.folder import INSTANCES, RESULT, SCALARS, TURNS
+from experiments.storage.logs import STEP_BYTES, read_lines, read_rows, transcript_blocks
 
 NO_MODEL = 255
 
-FINISHED = ("done", "patience", "max-steps", "target")
-"""The values of `stopped` for a run that reached its end. The others: interrupted, error, None (running)."""
+FINISHED: dict[str | None, tuple[str, ...]] = {
+    "done": (),
+    "target": (),
+    "patience": ("patience", "skip_stuck"),
+    "max-steps": ("max_steps",),
+    "max-questions": ("max_questions",),
+}
+"""The values of `stopped` for a run that reached its end, each with the limits that would let it go on.
+The others are interrupted, error, and None while it runs."""
 
 
 class Instance(NamedTuple):
@@ -60,6 +68,19 @@ class Record:
     def finished(self) -> bool:
         return self.result["stopped"] in FINISHED
 
+    @property
+    def track(self) -> str:
+        """`turns` if the learner took whole turns, and else `bytes`, as in all of format version 1."""
+        return self.result.get("track", "bytes")
+
+    def turns(self) -> Iterator[dict[str, Any]]:
+        """Each question with its answer and feedback, if the run kept them."""
+        return self._lines(TURNS)
+
+    def scalars(self) -> Iterator[dict[str, Any]]:
+        """The learner's own numbers, each row with its `step`."""
+        return self._lines(SCALARS)
+
     def instances(self) -> Iterator[Instance]:
         names = {task["position"]: task["name"] for task in self.result["tasks"]}
         end = 0
@@ -79,6 +100,10 @@ class Record:
         """The steps from `start` up to, and without, `stop`. Each call reads from the file's beginning."""
         stop = self.result["steps"] if stop is None else min(stop, self.result["steps"])
         return Steps.unpack(b"".join(transcript_blocks(self.path, stop, start)))
+
+    def _lines(self, name: str) -> Iterator[dict[str, Any]]:
+        rows = (row for row, _ in read_lines(self.path / name))
+        return itertools.takewhile(lambda row: row["step"] <= self.result["steps"], rows)
 
 
 def read(folder: Path | str) -> Record:

@@ -21,7 +21,7 @@ class Settings:
     command: ClassVar[str]
     LIMITS: ClassVar[tuple[str, ...]]
     """The settings that say when a run, or a part of it, ends. A resumed run may change them."""
-    INCIDENTAL: ClassVar[tuple[str, ...]] = ("device", "checkpoint_every", "explain")
+    INCIDENTAL: ClassVar[tuple[str, ...]] = ("device", "checkpoint_every", "explain", "log_turns")
     """The settings that make no other experiment of it. A resumed run may change these too."""
 
     agent: str = ""
@@ -67,6 +67,10 @@ class TeachingSettings(Settings):
     """Scramble with this seed's permutation. Without it, with that of --agent-from, or else of --seed."""
     patience: int = 50_000
     """End the run when the current task has taken this many steps."""
+    max_questions: int | None = None
+    """End the run after this many questions."""
+    log_turns: bool = False
+    """Keep the questions, answers and feedback in turns.jsonl, as is always done for whole turns."""
     explain: bool = False
     """Keep and print what the agent had learned when each task ended."""
 
@@ -74,6 +78,7 @@ class TeachingSettings(Settings):
         super().__post_init__()
         self._require_count("success_threshold", 1)
         self._require_count("patience", 1)
+        self._require_count("max_questions", 0, optional=True)
         self._require_count("scramble_seed", 0, LAST_SEED, optional=True)
         if self.scramble is False and self.scramble_seed is not None:
             raise BadInput("--scramble-seed scrambles, so it does not go with --no-scramble")
@@ -84,7 +89,7 @@ class CurriculumSettings(TeachingSettings):
     """One agent through the tasks."""
 
     command = "curriculum"
-    LIMITS = ("max_steps", "patience", "skip_stuck")
+    LIMITS = ("max_steps", "max_questions", "patience", "skip_stuck")
 
     tasks: Annotated[tuple[str, ...], Flag("TASK")] = ("curriculum",)
     """Tasks in order: names (micro5.7), ranges (micro1..micro5.2), your own (module:name, or with
@@ -126,7 +131,7 @@ class ExamSettings(TeachingSettings):
     """One agent through school and an exam."""
 
     command = "exam"
-    LIMITS = ("max_steps", "patience")
+    LIMITS = ("max_steps", "max_questions", "patience")
 
     files: Annotated[tuple[str, ...], Flag("FILE", positional=True)] = ()
     """Problems, as a line of JSON for each. Without a file, the sample that comes with the project."""
@@ -183,4 +188,5 @@ def to_dict(settings: Settings) -> dict[str, Any]:
 def from_dict(saved: dict[str, Any]) -> Settings:
     import msgspec
 
-    return msgspec.convert(saved, COMMANDS[saved["command"]], strict=False)
+    settings = msgspec.convert(saved, COMMANDS[saved["command"]], strict=False)
+    return dataclasses.replace(settings)  # Else `vars` would lack the settings that came after it was saved.

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from experiments.measures import labels
-from experiments.records import Record
+from experiments.records import FINISHED, Record
 from experiments.settings import to_dict
 
 T = TypeVar("T")
@@ -66,6 +66,8 @@ def caveats(groups: Sequence[Group]) -> list[str]:
         "Exact copies of another run: {:,}. They count once.": sum(each.copies for each in groups),
     }
     notes = [note.format(count) for note, count in counts.items() if count]
+    if {run.track for run in runs} == {"bytes", "turns"}:
+        notes.append("Whole turns are an easier game: the learner need not find out when to speak or stop.")
     if files := labels.files_with_versions(runs):
         notes.append(f"The runs were made with more than one version of {', '.join(files)}.")
     return notes
@@ -86,6 +88,7 @@ def _conditions(run: Record) -> dict[str, Any]:
         "agent_settings": {
             name: value for name, value in settings["agent_settings"].items() if value is not None
         },
+        "track": run.track,
         "agent_version": run.result["agent_version"],
         "changes": [(change["cause"], change["before"]) for change in run.result["changes"]],
     }
@@ -104,7 +107,7 @@ def _shared_limits(runs: list[Record]) -> dict[str, Any]:
     A sweep that is repeated with higher limits does not touch the runs that ended within the lower ones.
     """
     limits = [{name: vars(run.settings)[name] for name in run.settings.LIMITS} for run in runs]
-    highest = max(limits, key=lambda each: [math.inf if value is None else value for value in each.values()])
+    highest = max(limits, key=lambda each: list(map(_ceiling, each.values())))
     distinct_seeds = len(set(map(_seed, runs))) == len(runs)
     return highest if distinct_seeds and all(_holds_under(run, highest) for run in runs) else {}
 
@@ -112,12 +115,17 @@ def _shared_limits(runs: list[Record]) -> dict[str, Any]:
 def _holds_under(run: Record, limits: dict[str, Any]) -> bool:
     own, stopped = vars(run.settings), run.result["stopped"]
     changed = {name for name in limits if limits[name] != own[name]}
-    if stopped != "max-steps":
-        changed.discard("max_steps")
+    for name in changed & {"max_steps", "max_questions"}:
+        if name not in FINISHED.get(stopped, ()) and _ceiling(limits[name]) >= _ceiling(own[name]):
+            changed.remove(name)
     if changed & {"patience", "skip_stuck"} and limits["patience"] >= own["patience"]:
         ran_out = stopped == "patience" or any(task["skipped"] for task in run.result["tasks"])
         changed -= set() if ran_out else {"patience", "skip_stuck"}
     return not changed
+
+
+def _ceiling(limit: float | None) -> float:
+    return math.inf if limit is None else limit
 
 
 def _by_version(runs: list[Record]) -> list[list[Record]]:

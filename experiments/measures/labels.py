@@ -1,6 +1,7 @@
 """The name of a group of runs: its agent's, with whatever sets it apart from the other groups."""
 
 import collections
+import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -10,8 +11,9 @@ from experiments.cli.values import same
 from experiments.records import Record
 
 Conditions = dict[str, Any]
-SHOWN_ELSEWHERE = ("command", "env", "agent", "agent_settings", "agent_version", "changes")
+SHOWN_ELSEWHERE = ("command", "env", "agent", "agent_settings", "agent_version", "changes", "track")
 SHORT_DIGEST = 7
+LONGEST_VALUE = 60
 
 
 def distinct(groups: Sequence[tuple[Conditions, Sequence[Record]]]) -> list[str]:
@@ -55,6 +57,8 @@ def _words(conditions: Conditions, others: list[Conditions], defaults: Condition
         if name not in SHOWN_ELSEWHERE and not usual and any(other[name] != value for other in others):
             yield _word(name, value)
     yield from dict.fromkeys(cause for cause, _ in conditions["changes"])
+    if conditions["track"] == "turns":  # Always, since a row or a figure may be quoted alone.
+        yield "(whole turns)"
 
 
 def _word(name: str, value: Any) -> str:
@@ -62,6 +66,9 @@ def _word(name: str, value: Any) -> str:
         return f"on {'+'.join(value)}" if len(value) < 3 else f"on {value[0]}..{value[-1]} ({len(value)})"
     if value is True:
         return name
+    if isinstance(value, str) and len(value) > LONGEST_VALUE:  # Such as a prompt.
+        digest = hashlib.sha256(ascii(value).encode()).hexdigest()
+        value = f"{value[: LONGEST_VALUE // 2]}…{digest[:SHORT_DIGEST]}"
     return f"{name}={'+'.join(map(str, value)) if isinstance(value, list | tuple) else value}"
 
 

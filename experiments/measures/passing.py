@@ -209,6 +209,7 @@ def _score(entry: Entry, rows: list[TaskRow], lowest: list[int] | None) -> Score
 def _row(group: Group, score: Score) -> Row:
     values = {
         "agent": group.label,
+        "track": group.runs[0].track,
         "task": score.task,
         "seeds": score.seeds,
         "reached": score.reached,

@@ -1,7 +1,7 @@
 """What a learner may offer beside its step. docs/extending.md says what each ability gives."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, SupportsFloat, runtime_checkable
 
 from experiments.records import NO_MODEL
 
@@ -35,8 +35,23 @@ class Chooses(Protocol):
 
 
 @runtime_checkable
+class Logs(Protocol):
+    def scalars(self) -> Mapping[str, SupportsFloat]: ...
+
+
+@runtime_checkable
+class CountsTokens(Protocol):
+    def token_counts(self) -> Mapping[str, int]: ...
+
+
+@runtime_checkable
 class Closes(Protocol):
     def close(self) -> None: ...
+
+
+def track_of(agent: object) -> str:
+    """`turns` for a learner, or a class of them, that takes whole turns, and else `bytes`."""
+    return "turns" if hasattr(agent, "answer") and not callable(getattr(agent, "step", None)) else "bytes"
 
 
 class Learner:
@@ -44,10 +59,14 @@ class Learner:
 
     def __init__(self, agent: Any) -> None:
         self.agent = agent
+        self.stepper = agent
+        """What the run calls `step` on: the agent itself, unless that takes whole turns."""
         self.saves = agent if isinstance(agent, Saves) else None
         self.freezes = agent if isinstance(agent, Freezes) else None
         self.explains = agent if isinstance(agent, Explains) else None
         self.builds = agent if isinstance(agent, Builds) else None
+        self.logs = agent if isinstance(agent, Logs) and callable(agent.scalars) else None
+        self.counts_tokens = agent if isinstance(agent, CountsTokens) else None
         self.closes = agent if isinstance(agent, Closes) else None
         self.chooses = (
             agent if isinstance(agent, Chooses) and 0 < len(agent.model_names) <= NO_MODEL else None

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from experiments.cli.errors import BadInput
 from experiments.runs.abilities import Learner
 from experiments.settings import Settings
-from experiments.storage.logs import Rows
+from experiments.storage.logs import Log, Rows
 
 S = TypeVar("S", bound=Settings)
 
@@ -31,6 +31,7 @@ class Course(abc.ABC, Generic[S]):
         """The steps since the last `take_transcript`, at `STEP_BYTES` each."""
         self.hash = hashlib.sha256()
         self.log = Rows(folder / self.LOG[0], self.LOG[1])
+        self.logs: list[Log] = [self.log]
         self.edited_at: int | None = None
         """The step of the last edit that the user accepted. Up to there, the code need not repeat itself."""
         self._replayed = 0
@@ -94,7 +95,10 @@ class Course(abc.ABC, Generic[S]):
 
     def replay_step(self, inputs: tuple[Any, ...], reply: int) -> None:
         self._replayed += 1
-        if self.learner.agent.step(*inputs) != reply and self._replayed > (self.edited_at or 0):
+        self._require_repeated(self.learner.agent.step(*inputs) == reply, self._replayed)
+
+    def _require_repeated(self, same: bool, step: int) -> None:
+        if not same and step > (self.edited_at or 0):
             raise BadInput(
                 f"cannot resume: {self.settings.agent} has no get_state and set_state, "
                 "and given the recorded steps again it replies otherwise"

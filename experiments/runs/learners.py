@@ -1,23 +1,28 @@
-"""What `--agent` takes: a built-in agent, a player told the rules, a user's class, or a 2017 learner."""
+"""What `--agent` takes: a built-in agent, a language model, a player told the rules or a user's class."""
 
 import dataclasses
 import typing
+from pathlib import Path
 from typing import Any, ClassVar
 
 import agents
 import env
 from agents.baselines import NoSettings
 from agents.checks import require_count, require_known
+from agents.llm import LLMSettings
 from agents.schemas import Schema
 from experiments.cli import values
 from experiments.cli.errors import BadInput, as_bad_input
 from experiments.cli.flags import flag
 from experiments.legacy import learner_class, remote
+from experiments.runs import endpoint
+from experiments.runs.abilities import track_of
 from experiments.settings import ControlSettings, Settings
 from experiments.user_code import classes
 from experiments.user_code.loading import module_in
 
 EXPERT = "expert"
+LLM = "llm"
 REMOTE = "remote"
 
 
@@ -49,7 +54,13 @@ def built_in(command: str) -> dict[str, type]:
     """The settings class of each agent that this command knows by name."""
     if command == ControlSettings.command:
         return dict(agents.CONTROL_SETTINGS)
-    return {**agents.SETTINGS, EXPERT: NoSettings, **TOWER_PLAYERS, REMOTE: remote.RemoteSettings}
+    return {
+        **agents.SETTINGS,
+        LLM: LLMSettings,
+        EXPERT: NoSettings,
+        **TOWER_PLAYERS,
+        REMOTE: remote.RemoteSettings,
+    }
 
 
 def schema(settings: Settings) -> Schema:
@@ -61,7 +72,7 @@ def settings_class(command: str, name: str) -> type:
         learner_class.find_class(name)
         return NoSettings
     if ":" in name:
-        return classes.settings_class(_users_class(name))
+        return classes.settings_class(_users_class(command, name))
     with as_bad_input():
         require_known("agent", name, known := built_in(command), ", or write module:Name")
     return known[name]
@@ -78,8 +89,10 @@ def agent_settings(settings: Settings) -> Any:
         return kind(**{name: values.as_used(types[name], value) for name, value in given})
 
 
-def make(settings: Settings, teacher: env.Environment | None = None, **spaces: Any) -> Any:
-    """The agent for a teacher, or for an environment's `observation` and `actions`."""
+def make(
+    settings: Settings, teacher: env.Environment | None = None, folder: Path = Path(), **spaces: Any
+) -> Any:
+    """The agent for a teacher and a run's folder, or for an environment's `observation` and `actions`."""
     name, own = settings.agent, agent_settings(settings)
     where: dict[str, Any] = {"seed": settings.seed, "device": settings.device}
     with as_bad_input():
@@ -91,11 +104,20 @@ def make(settings: Settings, teacher: env.Environment | None = None, **spaces: A
         return env.Expert(teacher)
     if teacher and name in TOWER_PLAYERS:
         return env.TowerPlayer(teacher, own.keeps, own.search)
+    if name == LLM:
+        return endpoint.ServedModel(own, settings.seed, folder)
     if name == REMOTE:
         return remote.RemoteLearner(*dataclasses.astuple(own))
     if _is_of_2017(settings.command, name):
         return learner_class.ClassLearner(name)
-    return classes.construct(name, _users_class(name), vars(own), **spaces, **where)
+    return classes.construct(name, _users_class(settings.command, name), vars(own), **spaces, **where)
+
+
+def track(settings: Settings) -> str:
+    """That of the agent which the settings name, without making it."""
+    if ":" in settings.agent:
+        return track_of(classes.find(settings.agent))
+    return "turns" if settings.agent == LLM else "bytes"
 
 
 def reserve_process(agent: str, device: str) -> None:
@@ -125,12 +147,13 @@ def _is_of_2017(command: str, name: str) -> bool:
     return command != ControlSettings.command and "." in name and ":" not in name
 
 
-def _users_class(name: str) -> type:
+def _users_class(command: str, name: str) -> type:
     found = classes.find(name)
     members = set(dir(found))
-    if "step" not in members:
+    methods = ["step"] if command == ControlSettings.command else ["step", "answer"]
+    if members.isdisjoint(methods):
         advice = f"; write a 2017 learner as -l {name.replace(':', '.')}" if "next" in members else ""
-        raise BadInput(f"{name} is not a learner: it has no method step{advice}")
+        raise BadInput(f"{name} is not a learner: it has no method {' or '.join(methods)}{advice}")
     if len(members & {"get_state", "set_state"}) == 1:
         raise BadInput(f"{name} needs both get_state and set_state, or neither")
     return found

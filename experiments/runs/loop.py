@@ -5,6 +5,7 @@ import time
 from types import TracebackType
 from typing import Any, Self
 
+import env
 from experiments.cli import signals
 from experiments.cli.errors import LearnerError
 from experiments.runs.course import Course
@@ -28,7 +29,7 @@ class Run:
 
     def __init__(self, course: Course, recorder: Recorder) -> None:
         self.course, self.settings, self.path = course, course.settings, course.folder
-        self.agent = course.learner.agent
+        self.agent = course.learner.stepper
         self.recorder = recorder
         self.trackers: list[Tracker] = [recorder]
         self.resources = contextlib.ExitStack()
@@ -36,7 +37,6 @@ class Run:
         self._closed = False
         self._stride, self._paused, self._paused_at = 1, time.monotonic(), course.steps
         self._pause_at: float = 0
-        self._apply_limits()
 
     @property
     def inputs(self) -> tuple[Any, ...]:
@@ -50,6 +50,15 @@ class Run:
     def stopped(self) -> str | None:
         return self.course.stopped
 
+    def begin(self) -> Self:
+        """Act on the limits before the first step. That may probe the learner, which may fail."""
+        try:
+            self._apply_limits()
+        except BaseException as error:
+            self.close(error)
+            raise
+        return self
+
     def advance(self, reply: Any) -> None:
         if self.course.advance(reply) or self.course.steps >= self._pause_at:
             self._pause()
@@ -59,14 +68,17 @@ class Run:
         course, step, advance = self.course, self.agent.step, self.course.advance
         with signals.caught(self.interrupt), self:
             try:
-                while (
-                    course.stopped is None
-                ):  # As `self.advance`, less a call that takes a tenth of the time.
+                while course.stopped is None:
+                    # As `self.advance`, less a call that takes a tenth of the time.
                     if advance(step(*course.inputs)) or course.steps >= self._pause_at:
                         self._pause()
             except SystemExit:
                 raise LearnerError(
                     f"the learner or its task called sys.exit at step {self.steps + 1:,}"
+                ) from None
+            except env.IllegalReply as error:  # Of a learner that takes whole turns.
+                raise LearnerError(
+                    f"the learner's reply at step {self.steps + 1:,} is illegal: {error}"
                 ) from None
 
     def interrupt(self) -> None:
@@ -99,7 +111,8 @@ class Run:
     def _pause(self) -> None:
         """The work that is not done at every step."""
         now, count = time.monotonic(), self.steps - self._paused_at
-        self._stride = min(LONGEST_STRIDE, 1 + int(count * PAUSE_SECONDS / (now - self._paused + 1e-6)))
+        fitting = 1 + int(count * PAUSE_SECONDS / (now - self._paused + 1e-6))
+        self._stride = min(LONGEST_STRIDE, 2 * self._stride, fitting)  # Slow steps may follow quick ones.
         self._paused, self._paused_at = now, self.steps
         ahead = self._apply_limits()
         self._tell_trackers()

@@ -36,7 +36,7 @@ class Prober:
         with self._failing_clearly():
             for each in self.probes.rounds(when["step"]):
                 opening = each.questions[0].praise if cut else ""
-                marks = teacher.interject(each.quiz, learner.agent.step, reward, opening)
+                marks = teacher.interject(each.quiz, learner.stepper.step, reward, opening)
                 with self._undisturbed(), contextlib.closing(marks):
                     for mark, question, column in zip(marks, each.questions, each.columns, strict=True):
                         signals.check()

@@ -4,26 +4,29 @@ import math
 import time
 from typing import Any
 
-from experiments.cli.errors import BadInput
+from experiments.cli.errors import BadInput, LearnerError
 from experiments.runs.course import Course
 from experiments.runs.provenance import Provenance
 from experiments.runs.tracker import Tracker
 from experiments.settings import to_dict
 from experiments.storage import checkpoint, results
-from experiments.storage.folder import CHECKPOINT, RESULT, TRANSCRIPT, write_atomically
-from experiments.storage.logs import Log
+from experiments.storage.folder import CHECKPOINT, RESULT, SCALARS, TRANSCRIPT, write_atomically
+from experiments.storage.logs import Lines, Log
 from experiments.user_code import generators
 
 CHECKPOINT_SECONDS = 3.0
 CHECKPOINT_SHARE = 0.02
 """The most of its time that a process spends on checkpoints."""
+SCALARS_EVERY = 100
+"""The steps between two rows of the learner's own numbers."""
 
 
 class Recorder(Tracker):
     def __init__(self, course: Course, provenance: Provenance) -> None:
         self._course, self.provenance = course, provenance
         self._transcript = Log(course.folder / TRANSCRIPT)
-        self._logs = (self._transcript, course.log)
+        self._scalars = Lines(course.folder / SCALARS)
+        self._logs = (self._transcript, self._scalars, *course.logs)
         self.saved_at = course.steps
         """The step of the checkpoint on disk."""
         self.lanes = 1
@@ -41,11 +44,13 @@ class Recorder(Tracker):
         if self._course.hash.hexdigest() != saved["transcript_sha256"]:
             raise BadInput(f"{self._transcript.path} is damaged: it is not the checkpoint's transcript")
         for log in self._logs:
-            log.reopen(*saved["logs"][log.path.name])
+            log.reopen(*saved["logs"].get(log.path.name, (0, 0)))
         self._write_result()
 
     def observe(self, block: bytearray) -> None:
         self._transcript.buffer += block
+        if block and self._course.steps % SCALARS_EVERY == 0:
+            self._log_scalars()
         if self._course.stopped is not None:
             return
         for log in self._logs:
@@ -55,8 +60,9 @@ class Recorder(Tracker):
             self._save()
 
     def steps_ahead(self) -> float:
-        every = self._course.settings.checkpoint_every
-        return every - self._course.steps % every if every else math.inf
+        course = self._course
+        periods = course.settings.checkpoint_every, course.learner.logs is not None and SCALARS_EVERY
+        return min((every - course.steps % every for every in periods if every), default=math.inf)
 
     def close(self, error: BaseException | None) -> None:
         """After an error the results are kept, but the learner is in no state for a checkpoint."""
@@ -68,6 +74,15 @@ class Recorder(Tracker):
             self._course.stopped = "interrupted" if isinstance(failure, KeyboardInterrupt) else "error"
             self._keep_results(failure)
             raise
+
+    def _log_scalars(self) -> None:
+        if (learner := self._course.learner.logs) is None or not (given := learner.scalars()):
+            return
+        try:
+            numbers = {str(name): float(value) for name, value in given.items() if name != "step"}
+        except (AttributeError, TypeError, ValueError):
+            raise LearnerError(f"scalars() must return a dict of numbers, not {given!r:.80}") from None
+        self._scalars.add({"step": self._course.steps, **numbers})
 
     def _save(self) -> None:
         began = time.monotonic()

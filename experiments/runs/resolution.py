@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar, runtime_checkable
 
 import agents
+from agents.llm import LLMSettings
 from experiments.cli import values
 from experiments.cli.errors import BadInput, as_bad_input
 from experiments.cli.flags import flag
-from experiments.runs import exam, learners, tasks
+from experiments.runs import endpoint, exam, learners, tasks
 from experiments.settings import (
     ControlSettings,
     CurriculumSettings,
@@ -55,6 +56,10 @@ def resolve_resumed(saved: Settings, changes: dict[str, Any], agent: Any = None)
                 f"a saved command is never run; give --learner-cmd again (it was {launched!r:.200})"
             )
         changes["agent_settings"] = saved.agent_settings | own
+    if saved.agent == learners.LLM:
+        endpoint.require_trusted(saved.agent_settings, own)
+        connection = {name: own[name] for name in LLMSettings.CONNECTION if name in own}
+        changes["agent_settings"] = saved.agent_settings | connection
     with as_bad_input():
         settings = _complete(dataclasses.replace(saved, **changes), agent is not None)
     _require_same(settings.agent_settings, own, "--resume")
@@ -117,6 +122,8 @@ def _inheriting(given: S, source: Settings) -> S:
         )
     if source.agent == learners.REMOTE:
         raise BadInput(f"{given.agent_from} holds no saved agent: its learner was remote")
+    if source.agent == learners.LLM:
+        endpoint.require_trusted(source.agent_settings, given.agent_settings)
     known = {name: value for name, value in given.agent_settings.items() if name in source.agent_settings}
     _require_same(source.agent_settings, known, "--agent-from")
     inherited: dict[str, Any] = {"agent_settings": given.agent_settings | source.agent_settings}

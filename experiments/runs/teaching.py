@@ -9,16 +9,18 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
+import msgspec
+
 import env
 from experiments import records
 from experiments.cli.errors import BadInput, LearnerError, raised_by_user
 from experiments.cli.text import spreadsheet_cell
 from experiments.runs import learners
-from experiments.runs.abilities import Learner
+from experiments.runs.abilities import Learner, track_of
 from experiments.runs.course import Course
 from experiments.settings import TeachingSettings
-from experiments.storage.folder import INSTANCES
-from experiments.storage.logs import STEP_BYTES, transcript_blocks
+from experiments.storage.folder import INSTANCES, TURNS
+from experiments.storage.logs import STEP_BYTES, Lines, read_lines, transcript_blocks
 
 MOST_ANSWERS = 32
 """Distinct right answers that are counted. With more, none is common enough to pass a task by luck."""
@@ -26,6 +28,18 @@ MOST_ANSWERS = 32
 T = TypeVar("T", bound=TeachingSettings)
 
 _pack_step = struct.Struct("BBbB").pack
+
+
+class Turn(msgspec.Struct):
+    """A line of turns.jsonl."""
+
+    step: int
+    task: str
+    question: str
+    answer: str
+    feedback: str
+    reward: int
+    right: bool | None
 
 
 @dataclass
@@ -72,12 +86,16 @@ class Teaching(Course[T]):
         self.teacher = teacher
         self.inputs = (self.teacher.reset(), 0)
         self._tallies: dict[int, Tally] = {}
-        self._open_instance(0)
+        self._turns = Lines(folder / TURNS)
+        self.logs.append(self._turns)
+        self._answered = 0
+        """The questions before the current instance."""
+        self._instance, self._began = teacher.instance, 0
         self.tally = self._current_tally()
         """The task of the next steps, as of the last `apply_limits`."""
 
     def make_agent(self) -> Any:
-        return learners.make(self.settings, self.teacher)
+        return learners.make(self.settings, self.teacher, self.folder)
 
     def enrol(self, learner: Learner) -> None:
         if self.settings.explain and learner.explains is None:
@@ -85,6 +103,10 @@ class Teaching(Course[T]):
                 f"--explain needs an agent with a method explain, and {self.settings.agent} has none"
             )
         super().enrol(learner)
+        if track_of(learner.agent) == "turns":
+            learner.stepper = env.WholeTurns(self.teacher, learner.agent, self._keep_turn)
+        elif self.settings.log_turns:
+            env.Turns(self.teacher, self._keep_turn)
         no_models = SimpleNamespace(model_names=(), choice=records.NO_MODEL)
         self._chooser = no_models if learner.chooses is None else learner.chooses
 
@@ -105,6 +127,23 @@ class Teaching(Course[T]):
         return teacher.ended is not None and self._end_instance(teacher.ended)
 
     def apply_limits(self) -> float:
+        ahead, last = self._apply_patience(), self.settings.max_questions
+        if last is None:
+            return ahead
+        # An instance that ends with the last question is let finish, so that it counts.
+        if (
+            self.questions >= last
+            and self.teacher.instance.solved is None
+            and self.stopped in (None, "interrupted")
+        ):
+            self.stopped = "max-questions"
+        return min(ahead, max(last - self.questions, 1))  # A question takes a step at least.
+
+    @property
+    def questions(self) -> int:
+        return self._answered + self._instance.questions
+
+    def _apply_patience(self) -> float:
         while not self.teacher.done:
             self.tally = tally = self._current_tally()
             left = self._patience - (tally.steps + self.steps - self._began - tally.patience_from)
@@ -148,7 +187,11 @@ class Teaching(Course[T]):
         return rows
 
     def summary(self) -> dict[str, Any]:
-        summary = {"model_names": list(map(str, self._chooser.model_names)), "tasks": iter(self.tasks())}
+        summary: dict[str, Any] = {"model_names": list(map(str, self._chooser.model_names))}
+        summary["tasks"] = iter(self.tasks())
+        summary["track"] = track_of(self.learner.agent)
+        if self.learner.counts_tokens is not None:
+            summary["tokens"] = dict(self.learner.counts_tokens.token_counts())
         if (builds := self.learner.builds) is None or not self._at_rest:
             return summary
         built_on = {str(name): list(map(str, parts)) for name, parts in builds.built_on().items()}
@@ -163,14 +206,8 @@ class Teaching(Course[T]):
         }
 
     def restore(self, saved: dict[str, Any], replay: bool) -> None:
-        reward, made = self._replay_aside(0, 0) if replay else 0, itertools.count(1)
         for block in transcript_blocks(self.folder, saved["steps"]):
             self._hash(block)
-            if replay:
-                steps = records.Steps.unpack(block)
-                for byte, reply, earned in zip(steps.teacher, steps.learner, steps.rewards, strict=True):
-                    self.replay_step((byte, reward), reply)
-                    reward = self._replay_aside(next(made), earned)
         self.steps, self.inputs = saved["steps"], tuple(saved["inputs"])
         try:
             self.teacher.set_state(saved["teacher"])
@@ -184,7 +221,14 @@ class Teaching(Course[T]):
         for row in records.instance_rows(self.folder, sum(each.instances for each in self._tallies.values())):
             self.log.add(row)
         self._open_instance(saved["instance_start"])
+        self._answered = sum(tally.questions for tally in self._tallies.values())
         self.tally = self._current_tally()
+        if (last := self.settings.max_questions) is not None and last < self.questions:
+            raise BadInput(f"--max-questions {last} is in the past: the run has had {self.questions}")
+        if replay and isinstance(stepper := self.learner.stepper, env.WholeTurns):
+            self._replay_turns(stepper, saved["logs"][TURNS][0])
+        elif replay:
+            self._replay_steps()
 
     def take_over(self, saved: dict[str, Any]) -> None:
         self.inputs = (self.inputs[0], saved["inputs"][1])  # The reward for its last reply.
@@ -211,11 +255,36 @@ class Teaching(Course[T]):
             self.inputs = (self.teacher.skip(), self.inputs[1])
         self._open_instance(self.steps)
 
+    def _keep_turn(self, question: str, answer: str, feedback: str, reward: int, right: bool | None) -> None:
+        if self.teacher.instance is self._instance:  # And is no probe.
+            step = self.steps + (right is not None)  # It is judged within a step, and cut off between two.
+            self._turns.add(Turn(step, self.teacher.task, question, answer, feedback, reward, right))
+
+    def _replay_steps(self) -> None:
+        reward, made = self._replay_aside(0, 0), itertools.count(1)
+        for steps in map(records.Steps.unpack, transcript_blocks(self.folder, self.steps)):
+            for byte, reply, earned in zip(steps.teacher, steps.learner, steps.rewards, strict=True):
+                self.replay_step((byte, reward), reply)
+                reward = self._replay_aside(next(made), earned)
+
+    def _replay_turns(self, stepper: env.WholeTurns, size: int) -> None:
+        turns = (Turn(**row) for row, _ in read_lines(self._turns.path, size))
+        turn = next(turns, None)
+        for step in range(self.steps + 1):
+            while turn and turn.step == step:
+                self._require_repeated(
+                    stepper.repeat(turn.question, turn.answer, turn.feedback, turn.reward), step
+                )
+                turn = next(turns, None)
+            self._replay_aside(step, 0)
+        self._require_repeated(stepper.repeat_unfinished(), self.steps)
+
     def _replay_aside(self, step: int, reward: int) -> int:
         """Repeat what the learner heard at this step beside the transcript. Returns the reward still owed."""
         return reward
 
     def _open_instance(self, step: int) -> None:
+        self._answered += self._instance.questions
         self._instance, self._began = self.teacher.instance, step
 
     def _end_instance(self, ended: env.InstanceEnd) -> bool:

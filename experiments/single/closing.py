@@ -116,6 +116,7 @@ def _print_measures(course: Course) -> None:
 def _print_cause(course: Course) -> None:
     causes = {
         "max-steps": f"the limit of {course.steps:,} steps was reached (--max-steps)",
+        "max-questions": "the limit on questions was reached (--max-questions)",
         "interrupted": "interrupted",
     }
     print(f"Stopped: {causes.get(course.stopped or '', 'by an error')}.")

@@ -11,6 +11,7 @@ from experiments import launch
 from experiments.cli.errors import as_bad_input
 from experiments.cli.text import visible
 from experiments.runs import learners
+from experiments.runs.abilities import track_of
 from experiments.runs.loop import Run
 from experiments.runs.tracker import Tracker
 from experiments.settings import Settings
@@ -32,11 +33,12 @@ def open_run(kind: type[Settings], given: dict[str, Any], output: Output) -> Run
 
 def supervise(run: Run, report: Callable[[Any], None], display: Callable[[Run], Tracker] = Progress) -> int:
     """Make the run and return the exit code. `report` prints the course's results, however it ends."""
-    settings, first, began = run.settings, run.steps, time.monotonic()
+    settings, learner, first, began = run.settings, run.course.learner, run.steps, time.monotonic()
     verb = f"Resuming at step {first:,}:" if first else "Starting"
     try:
         with run:
-            print(visible(f"{verb} {settings.agent}, seed {settings.seed}, in {run.path}"), flush=True)
+            track = " (whole turns)" * (track_of(learner.agent) == "turns")
+            print(visible(f"{verb} {settings.agent}{track}, seed {settings.seed}, in {run.path}"), flush=True)
             for change in run.recorder.provenance.changes:
                 print(visible(f"At step {change['step']:,}: {change['note']}"), flush=True)
             if settings.agent == learners.REMOTE and not first:
@@ -48,6 +50,9 @@ def supervise(run: Run, report: Callable[[Any], None], display: Callable[[Run], 
         report(run.course)
         if steps:
             print(f"{steps:,} steps in {seconds:,.1f} s, {steps / seconds:,.0f} a second.")
+        if learner.counts_tokens is not None:
+            counts = learner.counts_tokens.token_counts().items()
+            print(", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in counts) + ".")
         print(visible(f"Results: {run.path / 'result.json'}"))
         if advice := _how_to_go_on(run):
             print(visible(advice))
@@ -58,11 +63,17 @@ def _how_to_go_on(run: Run) -> str | None:
     command = f"python -m experiments.{run.settings.command} --resume {shlex.quote(str(run.path))}"
     if run.settings.agent == learners.REMOTE and (launched := run.settings.agent_settings["learner_cmd"]):
         command += f" --learner-cmd {shlex.quote(launched)}"
+    if run.settings.agent == learners.LLM:
+        command += f" --base-url {shlex.quote(run.settings.agent_settings['base_url'])}"
     if run.stopped == "max-steps":
         return f"To go on: {command} --max-steps {max(2 * run.steps, 1000)}"
+    if run.stopped == "max-questions":
+        return f"To go on: {command} --max-questions {max(2 * vars(run.settings)['max_questions'], 10)}"
     if run.stopped == "patience":
         return f"To go on with the next task: {command} --skip-stuck"
     if run.stopped in ("interrupted", "error"):
+        if run.settings.agent == learners.LLM:  # Its replies since the checkpoint are kept too.
+            return f"To go on: {command}"
         step = run.recorder.saved_at
         return f"To go on from step {step:,}: {command}" if step else None
     return None

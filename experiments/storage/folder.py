@@ -17,10 +17,13 @@ LOCK = ".lock"
 TRANSCRIPT = "transcript.bin.gz"
 INSTANCES = "instances.csv"
 EPISODES = "episodes.csv"
+TURNS = "turns.jsonl"
+SCALARS = "scalars.jsonl"
+REPLIES = "replies.jsonl"
 CHECKPOINT = "checkpoint.bin"
 RESULT = "result.json"
 FAILURE = "failure.json"
-LOGS = (TRANSCRIPT, INSTANCES, EPISODES)
+LOGS = (TRANSCRIPT, INSTANCES, EPISODES, TURNS, SCALARS, REPLIES)
 RUN_FILES = (*LOGS, CHECKPOINT, RESULT)
 """In the order of writing: a checkpoint must never stand beside older logs."""
 

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import itertools
+import math
 import os
 import zlib
 from collections.abc import Iterable, Iterator
@@ -10,12 +11,16 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import msgspec
+
 from experiments.cli.errors import BadInput
 from experiments.storage.folder import TRANSCRIPT, saving, unreadable, write_atomically
 
 BUFFER_BYTES = 1 << 18
 STEP_BYTES = 4
 BLOCK_STEPS = 1 << 16
+
+_encode_into = msgspec.json.Encoder().encode_into
 
 
 class Log:
@@ -28,12 +33,12 @@ class Log:
 
     def reopen(self, size: int, checksum: int) -> None:
         """Go on after the first bytes of the file, if they are still the same."""
-        if size:
+        if size and self.path.is_file():
             with self.path.open("rb") as file:
                 while block := file.read(min(size - self.size, BUFFER_BYTES)):
                     self._count(block)
         if (self.size, self.checksum) != (size, checksum):
-            raise BadInput(f"{self.path} is damaged: it is not the file that the checkpoint names")
+            raise BadInput(f"{self.path} is damaged or lost: it is not the file that the checkpoint names")
 
     def spill(self) -> None:
         """Keep the buffer small."""
@@ -74,6 +79,39 @@ class Rows(Log):
         write_atomically(self.path, [self.buffer])
         self._count(self.buffer)
         self.buffer.clear()
+
+
+class Lines(Log):
+    """A file of JSON Lines, which is made only when there is a line for it."""
+
+    def add(self, row: object) -> None:
+        _encode_into(row, self.buffer, -1)
+        self.buffer += b"\n"
+
+    def flush(self, durable: bool = True) -> None:
+        if self.buffer or self.path.exists():
+            super().flush(durable)
+
+    def take_up(self) -> Iterator[dict[str, Any]]:
+        """The rows that the file has, for a log that is never cut back. New ones then follow them."""
+        for row, end in read_lines(self.path):
+            self.size = end
+            yield row
+
+
+def read_lines(path: Path, size: float = math.inf) -> Iterator[tuple[dict[str, Any], int]]:
+    """The rows in so many bytes of JSON Lines, each with its end. A line torn off by a crash is left out."""
+    end = 0
+    try:
+        with path.open("rb") as file:
+            for line in file:
+                if (end := end + len(line)) > size or not line.endswith(b"\n"):
+                    return
+                yield msgspec.json.decode(line, type=dict[str, Any]), end
+    except FileNotFoundError:
+        return
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise unreadable(path, error) from None
 
 
 def read_rows(path: Path, columns: dict[str, type], count: int) -> Iterator[list[Any]]:

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -68,6 +68,7 @@ class TaskRow(Struct):
 class TeachingResult(Result, kw_only=True):
     model_names: list[str]
     tasks: list[TaskRow]
+    track: Literal["bytes", "turns"] = "bytes"
     built_on: dict[str, list[str]] = {}
 
     def __post_init__(self) -> None:

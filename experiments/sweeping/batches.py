@@ -57,7 +57,7 @@ def _open(job: Job, tell: Tell) -> Run:
             for name, value in vars(settings).items()
             if name in settings.LIMITS + settings.INCIDENTAL
         }
-        if settings.agent == learners.REMOTE:  # A saved command is never run.
+        if settings.agent in (learners.REMOTE, learners.LLM):  # A saved command or address is not trusted.
             limits["agent_settings"] = settings.agent_settings
         run = launch.resume(path, accept_edits=True, **limits)  # The sweep has checked for edits.
     else:

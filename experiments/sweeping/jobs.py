@@ -79,20 +79,19 @@ def is_missing(job: Job) -> bool:
     """Whether the run has steps to make. `BadInput` if its folder holds a run that cannot become it."""
     if (saved := _saved(job.path)) is None:
         return True
-    before, steps, stopped = from_dict(saved["settings"]), saved["steps"], saved["stopped"]
+    before, stopped = from_dict(saved["settings"]), saved["stopped"]
     if saved["agent_version"] != learners.schema(before).version:  # It had other settings and defaults.
         before = dataclasses.replace(before, agent_settings={})
     old, new = _flat(before), _flat(job.settings)
     # An agent may have gained a setting since.
     changed = {name for name in new if name in old and not same(old[name], new[name])}
     for name in sorted(changed):
-        if not _may_change(name, old, new, steps):
+        if not _may_change(name, old, new, saved):
             raise BadInput(
                 f"{job.path} holds a run whose {'command' if name == 'command' else flag(name)} is "
                 f"{old[name]!r:.60}, not {new[name]!r:.60}; repeat its flags, or choose another --out"
             )
-    limits = {"max-steps": {"max_steps"}, "patience": {"patience", "skip_stuck"}}
-    return stopped not in records.FINISHED or bool(changed & limits.get(stopped, set()))
+    return stopped not in records.FINISHED or not changed.isdisjoint(records.FINISHED[stopped])
 
 
 def batches(jobs: Sequence[Job], missing: Sequence[Job], lanes: int | None) -> list[Batch]:
@@ -136,12 +135,14 @@ def _flat(settings: Settings) -> dict[str, Any]:
     return json.loads(json.dumps(to_dict(settings) | own | {"agent_settings": None}))
 
 
-def _may_change(name: str, old: dict[str, Any], new: dict[str, Any], steps: int) -> bool:
+def _may_change(name: str, old: dict[str, Any], new: dict[str, Any], saved: dict[str, Any]) -> bool:
     """Whether a run that goes on with the new value equals one that had it from the start."""
     if old["command"] != new["command"]:
         return name != "command"
     if name == "max_steps":
-        return new[name] is None or new[name] >= steps
+        return new[name] is None or new[name] >= saved["steps"]
+    if name == "max_questions":
+        return new[name] is None or new[name] > sum(task["questions"] for task in saved.get("tasks", ()))
     if name in ("patience", "skip_stuck"):
         return not old.get("skip_stuck", True) and new["patience"] >= old["patience"]
-    return name in ("device", "checkpoint_every")
+    return name in ("device", "checkpoint_every", "log_turns")

@@ -129,7 +129,12 @@ def _outcome(job: Job, end: Ended) -> str:
 
 
 def _origin(job: Job) -> dict[str, Any]:
-    return {"settings": to_dict(job.settings), **Provenance(job.settings).get_state()}
+    settings = job.settings
+    return {
+        "settings": to_dict(settings),
+        "track": learners.track(settings),
+        **Provenance(settings).get_state(),
+    }
 
 
 def _record(job: Job) -> records.Record:

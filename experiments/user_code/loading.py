@@ -54,3 +54,13 @@ def load(reference: str) -> Any:
             f"cannot load {reference!r}: {module_name} has no {name!r}{suggestion(name, dir(module))}"
         )
     return getattr(module, name)
+
+
+def require_extra(module: str, extra: str, wanted_by: str) -> ModuleType:
+    """A module that comes with one of this project's extras."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError:
+        raise BadInput(
+            f"{wanted_by} needs the {extra} extra: in the checkout, pip install '.[{extra}]'"
+        ) from None
