@@ -1,4 +1,4 @@
-"""The commands, and the Python interface to runs: `launch`, `records` and `settings`."""
+"""The commands, and the Python interface to runs: `notebook`, `launch`, `records` and `settings`."""
 
 import os
 import signal

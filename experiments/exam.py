@@ -3,7 +3,6 @@
 With --seeds or --agents it is a sweep, and --seeds 0 --help lists those flags.
 """
 
-import functools
 import sys
 from collections.abc import Sequence
 
@@ -14,21 +13,19 @@ from experiments.single.supervision import open_run, supervise
 
 
 @command
-def main(words: Sequence[str]) -> int:
+def main(words: Sequence[str]) -> int | None:
     if any(word.partition("=")[0] in ("--seeds", "--agents") for word in words):
-        return _sweep(words)
+        _sweep(words)
+        return None
     given, line = flags.read(ExamSettings, words, __doc__, flags.Watching)
     display = line.build(flags.Watching).display
     return supervise(open_run(ExamSettings, given, line.build(flags.Output)), closing.report_exam, display)
 
 
-def _sweep(words: Sequence[str]) -> int:
-    from experiments.measures import overview  # A single run starts sooner without these.
-    from experiments.sweeping import grid, jobs, supervision
+def _sweep(words: Sequence[str]) -> None:
+    from experiments.sweeping import grid, studies, supervision  # A single run starts sooner without these.
 
-    chosen = grid.parse(words, "exam", __doc__, ExamSettings)
-    plan = functools.partial(jobs.plan, chosen.variants, chosen.seeds)
-    return supervision.supervise("exam", chosen, plan, overview.tables)
+    supervision.supervise(studies.plain("exam", grid.parse(words, "exam", __doc__, ExamSettings)))
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ class Flags:
 def main(words: Sequence[str]) -> None:
     flags = parse(Flags, words, "report", __doc__)
     groups = group(collection.find(flags.folders))
-    from experiments.reporting import figures, page, ratios  # Matplotlib is slow to load.
+    from experiments.reporting import figures, gallery, page, ratios  # Matplotlib is slow to load.
 
     signals.check()
     with figures.styled():
@@ -56,7 +56,7 @@ def main(words: Sequence[str]) -> None:
             html = page.render(groups, flags.title, flags.log_steps, list(ratios.find(flags.folders)))
             _write(flags.out or Path("report.html"), html.encode())
         if flags.figure:
-            figure = page.main_figure(groups, flags.log_steps)
+            figure = gallery.main_figure(groups, flags.log_steps)
             _write(flags.figure, figures.saved(figure, flags.figure.suffix.lower()[1:]))
 
 

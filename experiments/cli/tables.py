@@ -29,11 +29,15 @@ class Table:
     notes: Sequence[str] = ()
 
 
+def values_of(tables: Sequence[Table]) -> list[dict[str, Any]]:
+    return [{"measure": table.measure, **row.values} for table in tables for row in table.rows]
+
+
 def render(tables: Sequence[Table], format: Format) -> str:
     if format == "text":
         shown = [([row.cells for row in table.rows if row.cells], table.notes) for table in tables]
         return "\n".join(aligned(rows) + "".join(f"{note}\n" for note in notes) for rows, notes in shown)
-    rows = [{"measure": table.measure, **row.values} for table in tables for row in table.rows]
+    rows = values_of(tables)
     if format == "json":
         return json.dumps({"format_version": FORMAT_VERSION, "rows": rows}, indent=1, allow_nan=False) + "\n"
     out = io.StringIO()

@@ -61,6 +61,15 @@ def from_texts(kind: Any, texts: Sequence[str]) -> Any:
     raise ValueError(repr(text))
 
 
+def several(kind: Any, given: Any) -> list[Any]:
+    """The distinct values that a sweep from Python means by a setting: one, or a list of them."""
+    given = given.tolist() if hasattr(given, "tolist") else given  # From NumPy.
+    listed = isinstance(given, list | tuple | range) and len(given) > 0
+    if listed and item_type(kind):
+        listed = any(isinstance(each, list | tuple) for each in given)
+    return list({repr(each): each for each in (given if listed else [given])}.values())
+
+
 def as_saved(value: Any) -> Any:
     """The value as JSON and MessagePack give it back."""
     if isinstance(value, tuple | list):

@@ -74,8 +74,19 @@ def tasks_passed(curves: Sequence[Curve], floor: Curve | None, tasks: int, log_s
     return _finished(figure, axes, keys)
 
 
-def returns(curves: Sequence[Curve], episodes: int) -> Figure:
-    return _finished(*_bands(curves, f"mean return of the last {episodes:,} episodes", staircase=False))
+def lines(curves: Sequence[Curve], quantity: str) -> Figure:
+    return _finished(*_bands(curves, shortened(quantity, 60), staircase=False))
+
+
+def accuracy(curves: Sequence[Curve]) -> Figure | None:
+    """The axis reaches only as high as the curves, so that weak learners can be told apart."""
+    if not curves:
+        return None
+    (axes,) = (figure := lines(curves, "accuracy")).axes
+    top = 1.05 * max(0.05, *(curve.high.max() for curve in curves))
+    axes.set_ylim(-0.015 * top, top)
+    axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    return figure
 
 
 def models(choices: Choices) -> Figure:
@@ -113,9 +124,9 @@ def name_ticks(axis: Any, names: Sequence[str], size: float = 8.5, upright: bool
     axis.set_ticks(shown, labels, size=size, rotation=90 * crowded)
 
 
-def saved(figure: Figure, format: str) -> bytes:
+def saved(figure: Figure, format: str, dpi: int = 160) -> bytes:
     file = io.BytesIO()
-    figure.savefig(file, format=format, dpi=160, metadata=NO_DATES[format])
+    figure.savefig(file, format=format, dpi=dpi, metadata=NO_DATES[format])
     return file.getvalue()
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import env
 from experiments.cli.errors import BadInput, as_bad_input
 from experiments.settings import CurriculumSettings, TeachingSettings
-from experiments.user_code.loading import load
+from experiments.user_code.loading import INLINE, load
 
 
 def is_reference(word: str) -> bool:
     """Whether it is `module:name`, perhaps with parameters."""
-    return ":" in word and not env.is_question_file(word)
+    return word in INLINE or (":" in word and not env.is_question_file(word))
 
 
 def expand(words: Iterable[str]) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ def build(names: Iterable[str]) -> list[Any]:
 
 
 def _load(name: str) -> Any:
-    reference, bracket, rest = name.partition("(")
+    reference, bracket, rest = (name, "", "") if name in INLINE else name.partition("(")
     if not isinstance(
         found := load(reference), env.Task
     ):  # Nothing else is called: the name may be a file's.

@@ -65,7 +65,7 @@ def make(batches: Sequence[Batch], count: int | None, client: Any) -> Generator[
                     yield failure(job, error)
             if ready:
                 # In one object, because Dask would take apart the lists and tuples of bare arguments.
-                parcel = _Parcel(Batch(ready, batch.lanes), folders, modules)
+                parcel = _Parcel(batch._replace(jobs=ready), folders, modules)
                 _require_running(client)
                 future = client.submit(parcel.make, pure=False)
                 future.add_done_callback(lambda _: woken.set())
@@ -101,7 +101,7 @@ class _Parcel:
                     (folder / name).write_bytes(contents)
             ends, steps = {}, 0
             variables = {name: value for name, value in os.environ.items() if name != NANNY_VARIABLE}
-            messages = local.make([Batch(jobs, self.batch.lanes)], 1, home, variables)
+            messages = local.make([self.batch._replace(jobs=jobs)], 1, home, variables)
             with contextlib.closing(messages):
                 for message in messages:
                     if isinstance(message, Ended):

@@ -1,14 +1,16 @@
-"""The command line of a sweep: agents, seeds and lists of agent settings, beside the flags of a run."""
+"""What a sweep is given: agents, seeds and lists of agent settings, beside the flags of a run."""
 
 import dataclasses
 import itertools
 import math
+import typing
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from agents.checks import require_count
+from agents.checks import require_count, suggestion
+from experiments.cli import values
 from experiments.cli.errors import BadInput, as_bad_input
 from experiments.cli.flags import CommandLine, Flag, flag, peek
 from experiments.cli.tables import Format
@@ -72,12 +74,8 @@ def parse(
     **defaults: Any,
 ) -> Grid:
     """Read the command line of `python -m experiments.NAME`. `defaults` stand for those of `kind`."""
-    agents = peek(sweep, words, "agents").get("agents")
-    if source := peek(kind, words, "agent_from").get("agent_from"):
-        saved = vars(resolution.saved_settings(source))
-        agents = agents or [saved["agent"]]
-        defaults |= {"env": saved["env"]} if "env" in saved and kind is ControlSettings else {}
-    kinds = {agent: learners.settings_class(kind.command, agent) for agent in agents or [kind.agent]}
+    named = peek(sweep, words, "agents") | peek(kind, words, "agent_from", "env")
+    kinds, defaults = _agents(kind, named, defaults)
     about = f"{description}\n\nAgents: {', '.join(learners.built_in(kind.command))}. {AGENT_FLAGS}"
     line = CommandLine(words, name, about)
     line.add(sweep)
@@ -85,38 +83,70 @@ def parse(
     for each in kinds.values():
         line.add(each, prefix="agent", lists=True)
     line.read(lambda unknown: _advice(unknown, kind))
-    chosen: Sweep = line.build(sweep)
-    if chosen.batched and kinds.keys().isdisjoint(LOCKSTEP_AGENTS):
-        raise BadInput(f"--batched needs one of the agents {', '.join(LOCKSTEP_AGENTS)}")
     lists = {agent: line.given_lists(each) for agent, each in kinds.items()}
+    return _grid(line.build(sweep), kind, defaults | line.given(kind), lists)
+
+
+def from_arguments(given: dict[str, Any], kind: type[Settings], sweep: type = Sweep, **defaults: Any) -> Grid:
+    """The same from Python, with the flags' names. `agent_settings` holds those that share a run's name."""
+    kinds, defaults = _agents(kind, given, defaults)
+    own = dict(given)
+    chosen, shared = ({name: own.pop(name) for name in _types(each) if name in own} for each in (sweep, kind))
+    own |= shared.pop("agent_settings", {})
+    types = {agent: _types(each) for agent, each in kinds.items()}
+    known = [name for each in (_types(sweep), _types(kind), *types.values()) for name in each]
+    for name in own:
+        if not any(name in each for each in types.values()):
+            raise BadInput(f"unknown setting {name!r}{_advice(flag(name), kind) or suggestion(name, known)}")
+    lists = {
+        agent: {name: values.several(each[name], own[name]) for name in own if name in each}
+        for agent, each in types.items()
+    }
+    with as_bad_input():
+        return _grid(sweep(**chosen), kind, defaults | shared, lists)
+
+
+def _types(kind: type) -> dict[str, Any]:
+    hints = typing.get_type_hints(kind)
+    return {field.name: hints[field.name] for field in dataclasses.fields(kind)}
+
+
+def _agents(
+    kind: type[Settings], given: dict[str, Any], defaults: dict[str, Any]
+) -> tuple[dict[str, type], dict[str, Any]]:
+    """Each agent's settings class, and the defaults with what the run of --agent-from adds to them."""
+    agents = given.get("agents")
+    if source := given.get("agent_from"):
+        saved = vars(resolution.saved_settings(source))
+        agents = agents or [saved["agent"]]
+        defaults |= {"env": saved["env"]} if "env" in saved and kind is ControlSettings else {}
+    return {agent: learners.settings_class(kind.command, agent) for agent in agents or [kind.agent]}, defaults
+
+
+def _grid(
+    chosen: Sweep, kind: type[Settings], given: dict[str, Any], lists: dict[str, dict[str, list[Any]]]
+) -> Grid:
+    if chosen.batched and lists.keys().isdisjoint(LOCKSTEP_AGENTS):
+        raise BadInput(f"--batched needs one of the agents {', '.join(LOCKSTEP_AGENTS)}")
     with as_bad_input():
         seeds = _seeds(chosen.seeds)
-        shared = kind(**defaults | line.given(kind))
+        shared = kind(**given)
     if chosen.batched and isinstance(shared, CurriculumSettings) and shared.probed:
         raise BadInput("a probe steps one seed alone, so it does not go with --batched")
     require_few(len(seeds) * sum(math.prod(map(len, each.values())) for each in lists.values()))
     variants = [
         resolution.resolve(
-            dataclasses.replace(shared, agent=agent, agent_settings=dict(zip(own, values, strict=True)))
+            dataclasses.replace(shared, agent=agent, agent_settings=dict(zip(own, each, strict=True)))
         )
         for agent, own in lists.items()
-        for values in itertools.product(*own.values())
+        for each in itertools.product(*own.values())
     ]
     resolution.try_out(variants[0])  # The tasks or the environment, which all share.
     return Grid(chosen, variants, seeds)
 
 
-def parse_in_order(words: Sequence[str], name: str, description: str, sweep: type = Sweep) -> Grid:
-    """The same for a measure that takes the tasks in order, and goes on past one that is not passed."""
-    grid = parse(words, name, description, CurriculumSettings, sweep, skip_stuck=True)
-    if grid.variants[0].task_scheduler != "consecutive":
-        raise BadInput(f"{name} takes the tasks one after the other; leave --task-scheduler out")
-    return grid
-
-
-def kind_of(words: Sequence[str]) -> type[Settings]:
+def kind_of(given: dict[str, Any]) -> type[Settings]:
     """The runs are those of `control` with --env, and else those of --agent-from or of `curriculum`."""
-    given = peek(ControlSettings, words, "env", "agent_from")
     source = resolution.saved_settings(given["agent_from"]) if given.get("agent_from") else None
     return ControlSettings if "env" in given or isinstance(source, ControlSettings) else CurriculumSettings
 

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from experiments.runs import learners, provenance, resolution
 from experiments.settings import Settings, from_dict, to_dict
 from experiments.storage import checkpoint
 from experiments.storage.folder import CHECKPOINT, RESULT
-from experiments.user_code import fingerprints
+from experiments.user_code import fingerprints, loading
 
 LONGEST_NAME = 100
 LOCKSTEP_AGENTS = ("controller", "nec-controller", "nec", "dqn")
@@ -33,6 +33,8 @@ class Batch(NamedTuple):
 
     jobs: Sequence[Job]
     lanes: int | None = None
+    inline: Mapping[str, loading.Inline] = {}
+    """The classes and tasks that its runs name, and that no process can import."""
 
 
 class Progress(NamedTuple):
@@ -97,16 +99,21 @@ def is_missing(job: Job) -> bool:
 def batches(jobs: Sequence[Job], missing: Sequence[Job], lanes: int | None) -> list[Batch]:
     """Rounding depends on the number of lanes, so seeds that are finished still count toward it."""
     if lanes is None:
-        return [Batch([job]) for job in missing]
+        return [_batch([job]) for job in missing]
     wanted = {job.path for job in missing}
     variants: dict[Path, list[Job]] = {}
     for job in jobs:
         if job.settings.agent in LOCKSTEP_AGENTS:
             variants.setdefault(job.path.parent, []).append(job)
     groups = [seeds[at : at + lanes] for seeds in variants.values() for at in range(0, len(seeds), lanes)]
-    together = [Batch([job for job in group if job.path in wanted], len(group)) for group in groups]
-    alone = [Batch([job]) for job in missing if job.path.parent not in variants]
-    return [batch for batch in together if batch.jobs] + alone
+    together = [([job for job in group if job.path in wanted], len(group)) for group in groups]
+    alone = [_batch([job]) for job in missing if job.path.parent not in variants]
+    return [_batch(rest, size) for rest, size in together if rest] + alone
+
+
+def _batch(jobs: Sequence[Job], lanes: int | None = None) -> Batch:
+    named = provenance.named_modules(jobs[0].settings)
+    return Batch(jobs, lanes, {name: loading.INLINE[name] for name in named if name in loading.INLINE})
 
 
 def _saved(folder: Path) -> dict[str, Any] | None:

@@ -1,15 +1,15 @@
-"""A sweep as a command makes it: find what is missing, have it made, show how it goes, and save the table."""
+"""A sweep from start to end: find what is missing, have it made, show how it goes, and save the table."""
 
 import contextlib
 import shlex
 import sys
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from experiments import records
-from experiments.cli.errors import BadInput, SaveError
+from experiments.cli.errors import BadInput, Failure, SaveError
 from experiments.cli.status import StatusLine
 from experiments.cli.tables import Table, render
 from experiments.cli.text import visible
@@ -20,19 +20,32 @@ from experiments.settings import to_dict
 from experiments.storage import results
 from experiments.storage.folder import FAILURE, RUN_FILES, Folder, saving, write_atomically
 from experiments.sweeping import accelerators, cluster, local
-from experiments.sweeping.grid import Grid
 from experiments.sweeping.jobs import Ended, Job, Progress, batches, is_missing, refuse_edits
+from experiments.sweeping.studies import Study
 
 PLAIN_SECONDS = 30.0
 
 
-def supervise(
-    name: str,
-    grid: Grid,
-    plan: Callable[[Path], list[Job]],
-    measure: Callable[[list[records.Record]], Sequence[Table]],
-) -> int:
-    """Make the runs that `plan` puts under a folder, and print their measure. Returns the exit code."""
+class Outcome(NamedTuple):
+    folder: Path
+    tables: Sequence[Table]
+    failure: Failure | None
+    """To be raised, if some runs failed."""
+
+
+def supervise(study: Study) -> None:
+    """Make the study and print its tables."""
+    out, tables, failure = make(study)
+    print(render(tables, study.grid.sweep.format), end="", flush=True)
+    _say(f"Table: {out / study.name}.csv and .json")
+    _say(f"Figures: python -m experiments.report {shlex.quote(str(out))}")
+    if failure:
+        raise failure
+
+
+def make(study: Study) -> Outcome:
+    """Make the runs that are missing, and save the tables beside them."""
+    name, grid, plan, measure = study
     sweep, device = grid.sweep, grid.variants[0].device
     with contextlib.ExitStack() as stack:
         client = None
@@ -69,12 +82,8 @@ def supervise(
         tables = measure(list(map(_record, jobs)))
         for format in ("csv", "json"):
             write_atomically(out / f"{name}.{format}", [render(tables, format).encode()])
-        print(render(tables, sweep.format), end="", flush=True)
-        _say(f"Table: {out / name}.csv and .json")
-        _say(f"Figures: python -m experiments.report {shlex.quote(str(out))}")
-        if failed:
-            _say(f"error: {len(failed):,} of {len(jobs):,} runs failed; to try them again, {again}")
-        return int(bool(failed))
+        cause = f"{len(failed):,} of {len(jobs):,} runs failed; to try them again, {again}"
+        return Outcome(out, tables, Failure(cause) if failed else None)
 
 
 def _claim(out: Path | None, label: str) -> Folder:

@@ -26,6 +26,7 @@ from experiments.cli.errors import BadInput
 from experiments.runs import learners
 from experiments.sweeping import accelerators, batches
 from experiments.sweeping.jobs import Batch, Ended, Progress
+from experiments.user_code import loading
 
 LIFELINE = 0
 POLL_SECONDS = 0.5
@@ -59,7 +60,7 @@ class Worker:
         """Have the batch made, with `home` as the current folder."""
         self.busy, self._open = True, dict.fromkeys(job.path for job in batch.jobs)
         with contextlib.suppress(OSError):  # `hear` finds out that it died.
-            self.connection.send((batch, home))
+            self.connection.send((batch, home, sys.path))
 
     def hear(self) -> Iterator[Progress | Ended]:
         """What it has to tell, once `connection` is readable."""
@@ -90,7 +91,8 @@ def serve() -> None:
     connection = Connection(int(sys.argv.pop()))
     os.set_inheritable(connection.fileno(), False)
     while (order := _next_order(connection)) is not None:
-        batch, home = order
+        batch, home, path = order
+        sys.path += [folder for folder in path if folder not in sys.path]  # A script may have added some.
         with contextlib.suppress(BadInput):  # Once for all the batches. Each run reports an absent device.
             accelerators.count(batch.jobs[0].settings.device)
         _load_libraries(batch)
@@ -108,7 +110,7 @@ def serve() -> None:
     os._exit(0)  # Unloading the libraries takes longer than a short run.
 
 
-def _next_order(connection: Connection) -> tuple[Batch, Path] | None:
+def _next_order(connection: Connection) -> tuple[Batch, Path, list[str]] | None:
     try:
         return None if LIFELINE in wait([connection, LIFELINE]) else connection.recv()
     except (EOFError, OSError):
@@ -159,6 +161,8 @@ def _work(batch: Batch, home: Path, connection: Connection, parent: Connection) 
     settings = batch.jobs[0].settings
     learners.reserve_process(settings.agent, settings.device)
     os.chdir(home)
+    for reference, inline in batch.inline.items():
+        loading.declare(reference, inline)
     os.dup2(os.open(os.devnull, os.O_RDONLY), LIFELINE)
     threading.Thread(target=end_with_parent, daemon=True).start()
     try:

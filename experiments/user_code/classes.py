@@ -9,7 +9,7 @@ from typing import Any
 from experiments.cli import values
 from experiments.cli.errors import BadInput
 from experiments.user_code import generators
-from experiments.user_code.loading import load
+from experiments.user_code.loading import INLINE, load, module_in
 
 SUPPLIED = ("seed", "device", "observation", "actions")
 """The arguments that it gets from the run, if it names them."""
@@ -17,7 +17,7 @@ ANY_SCALAR = bool | int | float | str | None
 
 
 def find(name: str) -> type:
-    if name.partition(":")[0] not in sys.modules:
+    if name not in INLINE and module_in(name) not in sys.modules:
         generators.seed(0)  # It may draw as it loads, which is once for all the seeds.
     found = load(name)
     if not isinstance(found, type):
@@ -66,7 +66,7 @@ def _flag_type(kind: type, parameter: inspect.Parameter) -> Any:
     if isinstance(annotation, str):
         try:
             annotation = eval(annotation, vars(sys.modules[kind.__module__]))  # As `typing` does.
-        except (NameError, AttributeError, SyntaxError, TypeError):
+        except (NameError, KeyError, AttributeError, SyntaxError, TypeError):
             annotation = object
     if default is None and annotation in (parameter.empty, Any):
         return ANY_SCALAR

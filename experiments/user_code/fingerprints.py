@@ -48,13 +48,19 @@ def of(modules: Iterable[str], files: Iterable[str] = ()) -> Fingerprint:
     waiting = list(dict.fromkeys(modules))
     seen, packages = set(waiting), {name.partition(".")[0] for name in waiting}
     for name in waiting:
-        if module := _users_module(getattr(sys.modules.get(name), "__dict__", {}), packages):
+        names = getattr(sys.modules.get(name), "__dict__", {})
+        if module := _modules.get(name) if ":" in name else _users_module(names, packages):
             found |= module.files
             written |= module.written
             waiting += (new := set(module.imports) - seen)
             seen |= new
     found |= {_name(file): digest for file in files if (digest := _digest(file))}
     return {name: found[name] for name in sorted(found) if name.endswith(".py") or name not in written}
+
+
+def declare(reference: str, digest: str, imports: list[str]) -> None:
+    """Let an object that has no file count as a module, under its `module:name`."""
+    _modules[reference] = _Module(None, {reference: digest}, imports)
 
 
 def edited(saved: Mapping[str, str], modules: Iterable[str] = ()) -> list[str]:

@@ -2,14 +2,34 @@
 
 import importlib
 import os
+import pickle
 import sys
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from agents.checks import suggestion
 from experiments.cli import signals
 from experiments.cli.errors import BadInput
 from experiments.user_code import fingerprints
+
+
+class Inline(NamedTuple):
+    """A class or task that was given as an object, in the form in which it reaches a sweep's processes."""
+
+    pickled: bytes
+    digest: str
+    imports: list[str]
+
+
+INLINE: dict[str, Inline] = {}
+"""By reference. They come from this program's own objects, and never from a file."""
+_objects: dict[str, Any] = {}
+
+
+def declare(reference: str, inline: Inline, original: Any = None) -> None:
+    """From now on the reference stands for this, and is a module of its own in fingerprints."""
+    INLINE[reference], _objects[reference] = inline, original
+    fingerprints.declare(reference, inline.digest, inline.imports)
 
 
 def search_current_folder() -> None:
@@ -36,11 +56,16 @@ def load_module(name: str) -> ModuleType:
 
 def module_in(reference: str) -> str:
     """The module of `module:name`, or of `module:name(parameters)`. Empty if it names none."""
-    return reference.partition("(")[0].rpartition(":")[0]
+    return reference if reference in INLINE else reference.partition("(")[0].rpartition(":")[0]
 
 
 def load(reference: str) -> Any:
     """The object that `module:name` refers to."""
+    if reference in INLINE:
+        fingerprints.watch_files()
+        if _objects[reference] is None:
+            _objects[reference] = pickle.loads(INLINE[reference].pickled)
+        return _objects[reference]
     module_name, _, name = reference.partition(":")
     parts = module_name.split(".")
     if parts[-1] == "py" or not name.isidentifier() or not all(part and os.sep not in part for part in parts):

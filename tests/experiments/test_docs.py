@@ -1,6 +1,7 @@
 """The examples of the manual's pages on runs, taken from the pages and run as they stand."""
 
 import dataclasses
+import json
 import re
 import runpy
 import shlex
@@ -21,10 +22,11 @@ def blocks(page, language):
 
 @pytest.fixture
 def follow(here, call, capsys, monkeypatch):
-    """Saves the files of extending.md. Then runs the commands of a page that mention a word."""
-    for source in blocks("extending.md", "python"):
+    """Saves the files that the pages show. Then runs the commands of a page that mention a word."""
+    for source in blocks("extending.md", "python") + blocks("turns.md", "python"):
         # A short training shows as well as a long one that the parts fit.
         (here / source.split()[1]).write_text(source.replace("60_000", "1"))
+    (here / "facts.csv").write_text(*blocks("data.md", "csv"), encoding="utf-8")
     monkeypatch.syspath_prepend(here)
 
     def run(page, word):
@@ -55,10 +57,32 @@ def test_the_learner_passes_its_task_resumes_and_can_be_read(follow, capsys):
 
 def test_the_task_gets_the_standard_scoring(follow):
     assert "Passed 2 of 2" in follow("extending.md", "my_task:")
+    assert [task["name"] for task in records.read("runs/addn").result["tasks"]] == ["addn(n=2)", "addn(n=3)"]
     record = records.read("runs/backwards")
     assert (record.result["tasks"][1]["name"], record.result["tasks"][1]["right"]) == ("backwards", 50)
     steps = record.steps(record.result["tasks"][0]["steps"])
     assert steps.learner.split()[0] == re.match(rb"flip: (\w+)", steps.teacher)[1][::-1] + b"."
+
+
+def test_the_table_of_questions_is_shown_as_text(follow):
+    assert "Москва" in follow("data.md", "facts.csv")
+
+
+def test_the_learner_of_whole_turns_passes_and_logs_as_shown(follow):
+    assert "Passed 9 of 9" in follow("turns.md", "my_talker:")
+    assert json.loads(*blocks("turns.md", "json")) == list(records.read("runs/rote").turns())[1]
+
+
+def test_the_network_learns_from_the_corrections_and_resumes(follow, call):
+    pytest.importorskip("torch")
+    line = "curriculum --agent my_gru:GRU --tasks micro7.1 --success-threshold 1 --patience 20000"
+    assert "Passed 1 of 1" in call(f"{line} --out whole").out
+    call(f"{line} --max-steps 1005 --out parts")
+    call("curriculum --resume parts --max-steps None")
+    whole, parts = records.read("whole"), records.read("parts")
+    assert (parts.result, list(parts.scalars())) == (whole.result, list(whole.scalars()))
+    first, *_, last = whole.scalars()
+    assert last["loss"] < first["loss"] / 2
 
 
 def test_the_scripts_run(follow):

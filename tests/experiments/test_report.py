@@ -73,8 +73,8 @@ def html(runs):
 def test_the_page_has_every_part_and_refers_to_nothing_outside_itself(html):
     parsed = Parsed(html)
     sections = {value for name, value in parsed.attributes if name == "id"}
-    assert sections >= {"progress", "scores", "models", "control", "exchanges", "runs"}
-    assert (parsed.tags.count("svg"), parsed.tags.count("details")) == (3, 4)
+    assert sections >= {"progress", "scores", "accuracy", "models", "control", "exchanges", "runs"}
+    assert (parsed.tags.count("svg"), parsed.tags.count("details")) == (4, 4)
     links = [value for name, value in parsed.attributes if name.endswith(("href", "src"))]
     assert links
     assert all(link.startswith(("#", "data:")) for link in links)
@@ -125,7 +125,7 @@ def test_in_chromium_the_columns_align_the_figures_show_and_nothing_overflows(ht
     assert len(found["aligned"]) >= 20
     assert found == {
         "aligned": [True] * len(found["aligned"]),
-        "figures": [True] * 3,
+        "figures": [True] * 4,
         "overflow": False,
         "injected": 0,
         "title": MARKUP,
