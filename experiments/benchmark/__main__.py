@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from agents.checks import require_known, require_number
-from experiments.benchmark import learning, scaling, teaching
+from experiments.benchmark import learning, lessons, scaling, teaching
 from experiments.benchmark.bench import Bench
 from experiments.benchmark.figures import HEADING, Figure
 from experiments.cli.command import command
@@ -24,9 +24,11 @@ TARGETS: dict[str, Section] = {
     "teacher": teaching.teacher,
     "controller": learning.controller,
     "gradual": learning.gradual,
+    "schooled": learning.schooled,
     "nec": learning.nec,
     "loop": teaching.loop,
     "start": learning.start,
+    "turns": lessons.turns,
     "scaling": scaling.scaling,
 }
 SECTIONS = TARGETS | {
@@ -37,6 +39,10 @@ SECTIONS = TARGETS | {
     "interfaces": teaching.interfaces,
     "commands": scaling.commands,
     "tasks": teaching.tasks,
+    "tower": lessons.tower,
+    "exam": lessons.exam,
+    "probes": lessons.probes,
+    "files": lessons.files,
 }
 GROUPS = {"targets": tuple(TARGETS), "all": tuple(SECTIONS)}
 
@@ -48,9 +54,13 @@ class Flags:
     sections: Annotated[tuple[str, ...], Flag("NAME")] = ("all",)
     """Sections from the list above, or the groups targets (teacher to scaling) and all."""
     size: float = 1.0
-    """Multiplies the numbers of steps. The targets hold, and are shown, only at 1."""
+    """Multiplies the sizes of the jobs. The targets hold, and are shown, only at 1."""
     device: Literal["cpu", "gpu", "tpu"] = "cpu"
     """The agents' JAX back end. The baseline stays on the CPU."""
+    cpu_time: bool = False
+    """Count CPU time, and leave out the baseline. It shows how time grows even on a busy machine."""
+    exam: Annotated[tuple[Path, ...], Flag("FILE")] = ()
+    """The problems for the section schooled. Without it, the sample."""
 
     def __post_init__(self) -> None:
         require_number("--size", self.size, least=1e-4, most=100)
@@ -63,10 +73,12 @@ def main(words: Sequence[str]) -> None:
     listing = "\n\n".join(f"{name}: {inspect.getdoc(section)}" for name, section in SECTIONS.items())
     flags = parse(Flags, words, "benchmark", f"{__doc__}\n{listing}")
     with tempfile.TemporaryDirectory(prefix="commai-benchmark-") as folder:
-        bench = Bench(Path(folder), flags.size, flags.device)
+        bench = Bench(
+            Path(folder), flags.size, flags.device, flags.cpu_time, [each.resolve() for each in flags.exam]
+        )
         bench.require_device()
         for name in dict.fromkeys(each for word in flags.sections for each in GROUPS.get(word, (word,))):
-            print(f"\n{name}: {inspect.getdoc(SECTIONS[name])}\n\n{HEADING}", flush=True)
+            print(f"\n### {name}\n\n{inspect.getdoc(SECTIONS[name])}\n\n{HEADING}", flush=True)
             for figure in SECTIONS[name](bench):
                 shown = figure if flags.size == 1 else replace(figure, at_least=None, at_most=None)
                 print(shown.line(), flush=True)

@@ -8,7 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -37,12 +38,20 @@ class Finished(NamedTuple):
         return records.read(self.folder / "out").result
 
 
+@dataclass
 class Bench:
     """Runs the measured processes, each in a new folder under `folder`."""
 
-    def __init__(self, folder: Path, size: float = 1, device: str = "cpu") -> None:
-        self.folder, self.size, self.device = folder, size, device
-        self._baseline = (-float("inf"), 0.0)  # When it was last taken, and what it gave.
+    folder: Path
+    size: float = 1
+    device: str = "cpu"
+    cpu_time: bool = False
+    exam: Sequence[Path] = ()
+    _baseline = (-float("inf"), 0.0)
+    """When it was last taken, and what it gave."""
+
+    def now(self) -> float:
+        return time.process_time() if self.cpu_time else time.perf_counter()
 
     def require_device(self) -> None:
         if self.device != "cpu":
@@ -53,6 +62,10 @@ class Bench:
 
     def sized(self, steps: int) -> int:
         return max(1, round(steps * self.size))
+
+    def sizes(self, usual: int, least: int = 1) -> tuple[int, int]:
+        """The usual size of a job, and ten times that."""
+        return (small := max(least, self.sized(usual))), 10 * small
 
     def python(self, *words: object, typed: str = "", **variables: str) -> Finished:
         folder = Path(tempfile.mkdtemp(dir=self.folder))
@@ -77,8 +90,11 @@ class Bench:
         if failed:
             cause = output.strip().rpartition("\n")[2]
             raise LearnerError(f"python {' '.join(map(str, words)):.200} failed: {cause}")
-        seconds, peak = map(float, (folder / "usage").read_text().split())
-        return Finished(seconds, peak / 1e6, output, folder)
+        wall, cpu, peak = map(float, (folder / "usage").read_text().split())
+        return Finished(cpu if self.cpu_time else wall, peak / 1e6, output, folder)
+
+    def module(self, name: str, *words: object, typed: str = "") -> Finished:
+        return self.python("-m", f"experiments.{name}", *words, typed=typed)
 
     def command(self, name: str, *flags: object, **variables: str) -> Finished:
         """A command that makes runs, from its start to its exit."""
@@ -92,21 +108,19 @@ class Bench:
 
     def in_process(self, name: str, *arguments: object) -> tuple[Any, float]:
         """What a function of `in_process` returns in a process of its own, and that process's megabytes."""
-        done = self.python(
-            "-m", "experiments.benchmark.in_process", name, json.dumps([self.device, *arguments])
-        )
+        done = self.module("benchmark.in_process", name, json.dumps([self.cpu_time, self.device, *arguments]))
         return json.loads(done.output.splitlines()[-1]), done.megabytes
 
     def beside_baseline(self, work: Callable[[], T]) -> tuple[T, float | None]:
         """The work's result, and the PyTorch baseline's steps a second: the mean of before and after."""
-        if importlib.util.find_spec("torch") is None:
+        if importlib.util.find_spec("torch") is None or self.cpu_time:
             return work(), None
         before, result = self._baseline_rate(), work()
         return result, (before + self._baseline_rate()) / 2
 
     def _baseline_rate(self) -> float:
         if time.monotonic() - self._baseline[0] > 0.1:
-            done = self.python("-m", "experiments.benchmark.torch_controller", self.sized(BASELINE_STEPS))
+            done = self.module("benchmark.torch_controller", self.sized(BASELINE_STEPS))
             self._baseline = time.monotonic(), float(done.output.split()[-1])
         return self._baseline[1]
 
@@ -122,6 +136,10 @@ def seconds_to_step(stepper: Any, replies: Iterable[int]) -> float:
     for reply in replies:
         stepper.step(reply)
     return time.thread_time() - began
+
+
+def best_of_three(measure: Callable[..., Sequence[float]], *arguments: Any) -> list[float]:
+    return [min(each) for each in zip(*(measure(*arguments) for _ in range(3)), strict=True)]
 
 
 def empty_call(count: int = 100_000) -> float:

@@ -16,6 +16,11 @@ class Echo2017:
         return character
 
 
+class EchoTurns:
+    def answer(self, question: str) -> str:
+        return question.partition(": ")[2]
+
+
 def serve(port: int) -> None:
     import zmq
 

@@ -1,6 +1,9 @@
 """A measured figure, and its line in the table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from experiments.benchmark.bench import Finished
 
 HEADING = "| Work | Measured | Ratio | Target |\n|---|---|---|---|"
 
@@ -10,7 +13,7 @@ class Figure:
     work: str
     measured: str
     ratio: float | None
-    """None where the baseline is PyTorch's and `torch` is not installed."""
+    """None where the baseline is PyTorch's and was not run."""
     unit: str
     at_least: float | None = None
     at_most: float | None = None
@@ -24,7 +27,7 @@ class Figure:
 
     def line(self) -> str:
         """A row of a Markdown table."""
-        ratio = "needs torch" if self.ratio is None else f"{rounded(self.ratio)} {self.unit}"
+        ratio = "no baseline" if self.ratio is None else f"{rounded(self.ratio)} {self.unit}"
         bounds = [("at least", self.at_least), ("at most", self.at_most)]
         target = " and ".join(f"{side} {bound:,g}" for side, bound in bounds if bound is not None)
         verdict = {None: "", True: ": met", False: ": MISSED"}[self.met]
@@ -39,3 +42,11 @@ def tenfold(work: str, small: float, large: float, note: str = "") -> Figure:
     """From the seconds that a job took, and those of one ten times as large."""
     measured = f"{rounded(small)} s, then {rounded(large)} s{note}"
     return Figure(work, measured, large / small, "times the time", at_most=11)
+
+
+def growth(work: str, runs: Sequence[Finished]) -> Figure:
+    """The same from two whole processes, with their memory."""
+    small, large = runs
+    return tenfold(
+        work, small.seconds, large.seconds, f"; {small.megabytes:,.0f} MB, then {large.megabytes:,.0f} MB"
+    )

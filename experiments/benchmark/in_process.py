@@ -11,19 +11,21 @@ import numpy as np
 import agents
 import env
 
+Clock = Callable[[], float]
 
-def agent_steps(device: str, name: str, steps: int, settings: dict[str, Any]) -> float:
+
+def agent_steps(now: Clock, device: str, name: str, steps: int, settings: dict[str, Any]) -> float:
     """The seconds of an agent's first steps on the curriculum. A first run has compiled what they need."""
     for _ in range(2):
         teacher, agent = env.Environment(), agents.make(name, device=device, **settings)
         byte, reward = teacher.reset(), 0
-        began = time.perf_counter()
+        began = now()
         for _ in range(steps):
             byte, reward = (teacher.reset(), 0) if teacher.done else teacher.step(agent.step(byte, reward))
-    return time.perf_counter() - began
+    return now() - began
 
 
-def full_memory(device: str, entries: int, steps: int) -> tuple[float, float]:
+def full_memory(now: Clock, device: str, entries: int, steps: int) -> tuple[float, float]:
     """The seconds a step of `nec` on CartPole with `entries` for each action, and its memory's megabytes.
 
     Playing until it is full would take hours, so it is filled with scattered copies of early entries.
@@ -40,11 +42,11 @@ def full_memory(device: str, entries: int, steps: int) -> tuple[float, float]:
 
     def play(count: int) -> float:
         nonlocal inputs
-        began = time.perf_counter()
+        began = now()
         for _ in range(count):
             action = agent.step(*inputs)
             inputs = (cart.reset()[0], 0.0, False, False) if any(inputs[2:]) else cart.step(action)[:4]
-        return (time.perf_counter() - began) / count
+        return (now() - began) / count
 
     play(300)
     state, slots = agent.values.state, memories.slots_for(entries, entries)
@@ -67,4 +69,5 @@ def full_memory(device: str, entries: int, steps: int) -> tuple[float, float]:
 TIMINGS: dict[str, Callable[..., Any]] = {timing.__name__: timing for timing in (agent_steps, full_memory)}
 
 if __name__ == "__main__":
-    print(json.dumps(TIMINGS[sys.argv[1]](*json.loads(sys.argv[2]))))
+    cpu_time, *arguments = json.loads(sys.argv[2])
+    print(json.dumps(TIMINGS[sys.argv[1]](time.process_time if cpu_time else time.perf_counter, *arguments)))

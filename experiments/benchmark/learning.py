@@ -1,12 +1,14 @@
 """The agents' speed, beside the published controller in PyTorch."""
 
+import os
 import statistics
 from collections.abc import Iterator
 from typing import Any
 
 import agents
-from experiments.benchmark.bench import PATIENT, Bench
+from experiments.benchmark.bench import PATIENT, Bench, Finished
 from experiments.benchmark.figures import Figure, rounded, tenfold
+from experiments.benchmark.lessons import tower_of
 
 SEEDS = (1000, 1001, 1002)
 BARE_IMPORT = "import jax, flax.linen, optax"
@@ -30,7 +32,36 @@ def gradual(bench: Bench) -> Iterator[Figure]:
     passed = min(sum(task["passed"] for task in run.result["tasks"]) for run in runs)
     measured = f"{rounded(seconds)} s; each seed passed {passed} tasks or more"
     ratio = baseline and seconds * baseline
-    yield Figure("`gradual`, whole process, all tasks", measured, ratio, "baseline steps", at_most=15_000)
+    yield Figure("`gradual`, whole process, all tasks", measured, ratio, "baseline steps", at_most=10_000)
+
+
+def schooled(bench: Bench) -> Iterator[Figure]:
+    """`gradual` at school, whole process, and from there on the exam and on two towers."""
+    limit = ("--max-steps", bench.sized(100_000)) if bench.size < 1 else ()
+    school = bench.warm("curriculum", "--agent", "gradual", "--tasks", "school", "--seed", SEEDS[0], *limit)
+    yield Figure("school", _passed(school), school.seconds / 60, "minutes", at_most=1)
+
+    flags = "--agent-from", school.folder / "out", "--seed", SEEDS[0], *limit
+    exam, baseline = bench.beside_baseline(
+        lambda: bench.command("exam", *bench.exam, "--no-school", *flags).result
+    )
+    problems = len(exam["problems"])
+    seconds = sum(exam["cpu_seconds"].values()) / max(problems, 1)
+    work = f"an exam problem, mean of {problems:,} in {', '.join(map(os.path.basename, exam['files']))}"
+    yield Figure(
+        work,
+        f"{rounded(seconds)} s of CPU time",
+        baseline and seconds * baseline,
+        "baseline steps",
+        at_most=3500,
+    )
+
+    widths = bench.sizes(10, least=4)
+    small, large = (
+        bench.command("curriculum", *flags, "--tasks", tower_of(n), "--skip-stuck") for n in widths
+    )
+    work, measured = f"a tower of {10 * widths[0]:,} commands", f"{_passed(small)}, then {_passed(large)}"
+    yield Figure(work, measured, large.seconds / small.seconds, "times the time", at_most=20)
 
 
 def nec(bench: Bench) -> Iterator[Figure]:
@@ -78,7 +109,7 @@ def each_agent(bench: Bench) -> Iterator[Figure]:
     timings, baseline = bench.beside_baseline(measure)
     for work, (small, large) in timings.items():
         yield rate(f"{work}, {counts[1]:,} steps", counts[1] / large, baseline)
-        yield tenfold(f"{work}, {steps:,} steps and ten times that", small, large)
+        yield tenfold(f"{work}, {steps:,} steps", small, large)
 
 
 def memory(bench: Bench) -> Iterator[Figure]:
@@ -110,6 +141,12 @@ def batched_rate(bench: Bench, seeds: int, steps: int, workers: int = 1) -> floa
     grid = "--agents", "controller", "--seeds", *range(workers * seeds), "--workers", workers
     done = bench.warm("sweep", *grid, "--batched", "--lanes", seeds, *PATIENT, "--max-steps", steps)
     return workers * seeds * steps / done.seconds
+
+
+def _passed(run: Finished) -> str:
+    tasks = run.result["tasks"]
+    passed = sum(task["passed"] for task in tasks)
+    return f"{rounded(run.seconds)} s with {passed:,} of {len(tasks):,} tasks passed"
 
 
 def rate(work: str, speed: float, baseline: float | None, at_least: float | None = None) -> Figure:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from experiments.benchmark.bench import PATIENT, Bench, Finished
-from experiments.benchmark.figures import Figure, rounded, tenfold
+from experiments.benchmark.figures import Figure, growth, rounded, tenfold
 
 # The allocator's noise, over a process's whole memory.
 FLAT = 1.05
+FIGURES = "import sys; from experiments import notebook; notebook.figures(sys.argv[1])"
 
 
 def scaling(bench: Bench) -> Iterator[Figure]:
@@ -15,39 +16,47 @@ def scaling(bench: Bench) -> Iterator[Figure]:
         steps = bench.sized(usual)
         flags = "--agent", agent, *PATIENT, "--max-steps"
         small, large = (bench.warm("curriculum", *flags, count) for count in (steps, 10 * steps))
-        work = f"`{agent}`, {steps:,} steps and ten times that"
+        work = f"`{agent}`, {steps:,} steps"
         yield tenfold(work, small.seconds, large.seconds)
         measured = f"{small.megabytes:,.0f} MB, then {large.megabytes:,.0f} MB"
         yield Figure(work, measured, large.megabytes / small.megabytes, "times the peak memory", at_most=FLAT)
 
     grid = "--agents", "controller", "--workers", 1, "--max-steps", bench.sized(2000), "--seeds"
-    yield _compare(
-        "a sweep of 2 seeds, and of 20", [bench.command("sweep", *grid, *range(n)) for n in (2, 20)]
-    )
+    yield growth("a sweep of 2 seeds", [bench.command("sweep", *grid, *range(n)) for n in (2, 20)])
     tasks = ["curriculum"] if bench.size >= 1 else ["micro4"]
     runs = [bench.command("curriculum", "--agent", "expert", "--tasks", *tasks * count) for count in (1, 10)]
-    yield _compare("`expert` through the tasks once, and ten times", runs)
+    yield growth("`expert` through the tasks once", runs)
 
 
 def commands(bench: Bench) -> Iterator[Figure]:
-    """Each of the other commands, at a usual size and at ten times that."""
-    tasks = "curriculum" if bench.size >= 1 else "micro4"
+    """Each of the other commands, and the notebook interface."""
+    seeds, steps, lines = bench.sizes(2), bench.sizes(200_000), bench.sizes(2000)
 
-    def over_seeds(name: str, *flags: object) -> list[Finished]:
-        return [bench.command(name, "--agents", "expert", *flags, "--seeds", *range(n)) for n in (2, 20)]
+    def over_seeds(name: str, tasks: str) -> list[Finished]:
+        return [
+            bench.command(name, "--agents", "expert", "--tasks", tasks, "--seeds", *range(n)) for n in seeds
+        ]
 
-    sweeps = over_seeds("sweep", "--tasks", tasks)
-    yield _compare("`sweep` of `expert`, 2 seeds and 20", sweeps)
+    sweeps = over_seeds("sweep", "curriculum" if bench.size >= 1 else "micro4")
+    yield growth(f"`sweep` of `expert`, {seeds[0]:,} seeds", sweeps)
     for name in ("report", "measures"):
-        runs = [bench.python("-m", f"experiments.{name}", sweep.folder / "out") for sweep in sweeps]
-        yield _compare(f"`{name}` of those sweeps", runs)
+        yield growth(f"`{name}` of those", [bench.module(name, each.folder / "out") for each in sweeps])
+    yield growth(
+        "`notebook.figures` of those", [bench.python("-c", FIGURES, each.folder / "out") for each in sweeps]
+    )
     for name in ("graduality", "forgetting"):
-        yield _compare(
-            f"`{name}` of `expert`, 2 seeds and 20", over_seeds(name, "--tasks", "micro1..micro5.2")
-        )
-    lines = bench.sized(2000)
-    games = [bench.python("-m", "experiments.play", typed="a\n" * count) for count in (lines, 10 * lines)]
-    yield _compare(f"`play`, {lines:,} answers and ten times that", games)
+        yield growth(f"`{name}` of `expert`, {seeds[0]:,} seeds", over_seeds(name, "micro1..micro5.2"))
+
+    flags = "--agent", "random", "--tasks", "micro5.3", *PATIENT, "--max-steps"
+    runs = [bench.command("curriculum", *flags, count, "--watch") for count in steps]
+    yield growth(f"`curriculum --watch`, {steps[0]:,} steps", runs)
+    yield growth(
+        "`--resume` of those", [bench.module("curriculum", "--resume", each.folder / "out") for each in runs]
+    )
+    yield growth("`report` of those", [bench.module("report", each.folder / "out") for each in runs])
+    yield growth(
+        f"`play`, {lines[0]:,} answers", [bench.module("play", typed="a\n" * count) for count in lines]
+    )
 
 
 def workers(bench: Bench) -> Iterator[Figure]:
@@ -58,9 +67,3 @@ def workers(bench: Bench) -> Iterator[Figure]:
     yield Figure(
         "8 seeds of `controller` on two workers", measured, one / two, "times as fast as on one", 1.7
     )
-
-
-def _compare(work: str, runs: list[Finished]) -> Figure:
-    small, large = runs
-    note = f"; {small.megabytes:,.0f} MB, then {large.megabytes:,.0f} MB"
-    return tenfold(work, small.seconds, large.seconds, note)

@@ -7,13 +7,13 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import env
 from experiments import launch
 from experiments.benchmark import echo
-from experiments.benchmark.bench import NEVER, PATIENT, Bench, empty_call, seconds_to_step
+from experiments.benchmark.bench import NEVER, PATIENT, Bench, best_of_three, empty_call, seconds_to_step
 from experiments.benchmark.figures import Figure, rounded, tenfold
 from experiments.settings import CurriculumSettings
 
@@ -30,15 +30,22 @@ def teacher(bench: Bench) -> Iterator[Figure]:
 
 
 def tasks(bench: Bench) -> Iterator[Figure]:
-    """The same for each of the 46 tasks, and over ten times the steps."""
-    steps = bench.sized(TASK_STEPS)
-    for name in env.TASKS:
-        (empty, direct, wrapped), (_, longer, _) = _replay(name, steps), _replay(name, 10 * steps)
-        measured = (
-            f"{direct * 1e9:,.0f} ns; {rounded(wrapped / empty)} calls through Gymnasium; "
-            f"ten times the steps take {rounded(10 * longer / direct)} times the time"
+    """The same for each of the 46 tasks and the transfer suite's 40, and over ten times the steps."""
+    steps = bench.sizes(TASK_STEPS // 2)
+    for label, names in (("curriculum", env.TASKS), ("transfer suite", env.GROUPS["transfer"])):
+        timings = {name: [_replay(name, count) for count in steps] for name in names}
+        ranked = sorted(names, key=lambda name: timings[name][1][1] / timings[name][1][0])
+        for rank, name in (
+            ("quickest", ranked[0]),
+            ("median", ranked[len(ranked) // 2]),
+            ("slowest", ranked[-1]),
+        ):
+            empty, direct, _ = timings[name][1]
+            yield _in_calls(f"the {label}'s {rank} task, {name}", direct, empty)
+        small, large = (
+            count * sum(each[at][1] for each in timings.values()) for at, count in enumerate(steps)
         )
-        yield Figure(name, measured, direct / empty, CALLS)
+        yield tenfold(f"all of those, {steps[0]:,} steps each", small, large)
 
 
 def loop(bench: Bench) -> Iterator[Figure]:
@@ -47,11 +54,11 @@ def loop(bench: Bench) -> Iterator[Figure]:
     settings = CurriculumSettings(agent="silent", max_steps=steps, patience=NEVER)
 
     def measure() -> tuple[float, float]:
-        empty, began = empty_call(), time.perf_counter()
+        empty, began = empty_call(), bench.now()
         launch.run(settings, tempfile.mkdtemp(dir=bench.folder))
-        return empty, (time.perf_counter() - began) / steps
+        return empty, (bench.now() - began) / steps
 
-    empty, seconds = _best_of_three(measure)
+    empty, seconds = best_of_three(measure)
     yield _in_calls("the run loop with `silent`, recording included", seconds, empty, 60)
 
 
@@ -59,7 +66,7 @@ def interfaces(bench: Bench) -> Iterator[Figure]:
     """A learner that echoes on micro7.2, through each interface, and over ten times the steps."""
     steps = bench.sized(50_000)
     counts = steps, 10 * steps
-    direct, wrapped = zip(*(_best_of_three(_echo, count) for count in counts), strict=True)
+    direct, wrapped = zip(*(best_of_three(_echo, count) for count in counts), strict=True)
     timings = {"Python": direct, "Gymnasium": wrapped}
     ways: dict[str, tuple[object, ...]] = {
         "the command line": ("--agent", f"{echo.__name__}:Echo"),
@@ -75,16 +82,12 @@ def interfaces(bench: Bench) -> Iterator[Figure]:
         )
     for way, (small, large) in timings.items():
         yield _in_calls(f"through {way}, {10 * steps:,} steps", large / (10 * steps), empty_call())
-        yield tenfold(f"through {way}, {steps:,} steps and ten times that", small, large)
+        yield tenfold(f"through {way}, {steps:,} steps", small, large)
 
 
 def _in_calls(work: str, seconds: float, empty: float, at_most: int | None = None) -> Figure:
     measured = f"{seconds * 1e9:,.0f} ns a step; an empty call {rounded(empty * 1e9)} ns"
     return Figure(work, measured, seconds / empty, CALLS, at_most=at_most)
-
-
-def _best_of_three(measure: Callable[..., Sequence[float]], *arguments: Any) -> list[float]:
-    return [min(each) for each in zip(*(measure(*arguments) for _ in range(3)), strict=True)]
 
 
 def _both(task: str) -> tuple[env.Environment, Any]:
@@ -108,7 +111,7 @@ def _replay(task: str, steps: int) -> list[float]:
         wrapped.reset(seed=0)
         return [empty_call(steps), *(seconds_to_step(each, replies) / steps for each in (direct, wrapped))]
 
-    return _best_of_three(measure)
+    return best_of_three(measure)
 
 
 def _echo(steps: int) -> tuple[float, float]:

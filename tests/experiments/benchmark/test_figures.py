@@ -11,7 +11,7 @@ from experiments.benchmark.figures import Figure, tenfold
         (15_000, {"at_most": 15_000}, "| 15,000 times | at most 15,000: met |"),
         (13.1, {"at_most": 13}, "| 13.1 times | at most 13: MISSED |"),
         (1.0, {}, "| 1.00 times |  |"),
-        (None, {"at_least": 3}, "| needs torch | at least 3 |"),
+        (None, {"at_least": 3}, "| no baseline | at least 3 |"),
     ],
 )
 def test_a_line_says_whether_its_target_is_met(ratio, target, ending):
