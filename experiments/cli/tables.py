@@ -11,7 +11,6 @@ from experiments.cli.text import spreadsheet_cell, visible
 
 FORMAT_VERSION = 1
 Format = Literal["text", "csv", "json"]
-UNLIMITED_WIDTH = 1 << 20
 WORD_COLUMNS = ("task", "agent", "environment", "note", "result", "file", "level", "name", "definition")
 
 
@@ -49,17 +48,17 @@ def render(tables: Sequence[Table], format: Format) -> str:
 
 def aligned(rows: Sequence[dict[str, str]]) -> str:
     """Rows of cells by heading, as lines of text. A column that is empty throughout is left out."""
-    from rich import box, console, table, text
+    from rich.cells import cell_len  # Its tables take a millisecond a row.
 
-    headings = filled_columns(rows)
-    rule = box.Box("    \n    \n -- \n" + "    \n" * 5, ascii=True)
-    grid = table.Table(box=rule, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
+    if not (headings := filled_columns(rows)):
+        return ""
+    columns = []
     for heading in headings:
-        grid.add_column(heading, justify="left" if heading in WORD_COLUMNS else "right")
-    for row in rows:
-        grid.add_row(*(text.Text(visible(row[heading])) for heading in headings))
-    lines = console.Console(width=UNLIMITED_WIDTH).render_lines(grid, pad=False)
-    return "".join("".join(part.text for part in line).rstrip() + "\n" for line in lines)
+        cells = [heading, *(visible(row[heading]) for row in rows)]
+        width, pad = max(map(cell_len, cells)), str.ljust if heading in WORD_COLUMNS else str.rjust
+        columns.append([pad(cell, width + len(cell) - cell_len(cell)) for cell in cells])
+    top, *lines = map("  ".join, zip(*columns, strict=True))
+    return "".join(f"{line.rstrip()}\n" for line in (top, "-" * cell_len(top), *lines))
 
 
 def filled_columns(rows: Iterable[dict[str, str]]) -> list[str]:

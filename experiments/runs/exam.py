@@ -22,6 +22,7 @@ class Marks:
 
     problems: list[dict[str, Any]] = field(default_factory=list)
     """The rows of result.json, for the problems that are over."""
+    solved: int = 0
     answers: list[dict[str, Any]] = field(default_factory=list)
     """With --explain, the test answers of the problem under way."""
     cpu_seconds: dict[str, float] = field(default_factory=dict)
@@ -73,10 +74,9 @@ class Exam(Teaching[ExamSettings]):
         return super().apply_limits()
 
     def status(self) -> str:
-        position, problems = self.teacher.position, self._marks.problems
+        position, solved = self.teacher.position, self._marks.solved
         if position < self._first:
             return f"school, {super().status()}" if position < self._school else self.teacher.task
-        solved = sum(row["right"] == row["questions"] for row in problems)
         return f"problem {position - self._first + 1:,}/{len(self._sources):,}   {solved:,} solved"
 
     def summary(self) -> dict[str, Any]:
@@ -112,6 +112,7 @@ class Exam(Teaching[ExamSettings]):
                 row | ({"answers": self._marks.answers} if self._marks.answers else {})
             )
             self._marks.answers = []
+            self._marks.solved += ended.solved
             self._explain(self.tally)
         return super()._end_instance(ended)
 
