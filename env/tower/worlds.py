@@ -135,10 +135,24 @@ def _combined(below: World, depth: int, width: int, sieve: _Sieve, rng: Draws) -
             functions, names = [part.function for part in parts], tuple(part.name for part in parts)
             function = below.kind.ways[wording].combine(*functions)
             # Later candidates mostly ask a command for the samples again, and for the same short lists.
-            function = functools.lru_cache(maxsize=2 * len(below.samples))(function)
+            function = _remembering(function, 2 * len(below.samples))
             if not _is_padded(function, functions, depth, sieve) and sieve.admits(function):
                 yield Command(wording.format(*names), function, operations, names)
                 break
+
+
+def _remembering(function: Function, most: int) -> Function:
+    """Keeps its first answers. The garbage collector skips a dict of bytes, but walks an `lru_cache`."""
+    known: dict[bytes, bytes] = {}
+
+    def remembered(items: bytes) -> bytes:
+        if (answer := known.get(items)) is None:
+            answer = function(items)
+            if len(known) < most:
+                known[items] = answer
+        return answer
+
+    return remembered
 
 
 def _candidates(below: World, width: int, rng: Draws) -> Iterator[tuple[str, list[Command]]]:
