@@ -43,6 +43,7 @@ SECTIONS = TARGETS | {
     "exam": lessons.exam,
     "probes": lessons.probes,
     "files": lessons.files,
+    "atari": learning.atari,
 }
 GROUPS = {"targets": tuple(TARGETS), "all": tuple(SECTIONS)}
 

@@ -66,7 +66,24 @@ def full_memory(now: Clock, device: str, entries: int, steps: int) -> tuple[floa
     return play(steps), megabytes
 
 
-TIMINGS: dict[str, Callable[..., Any]] = {timing.__name__: timing for timing in (agent_steps, full_memory)}
+def bare_game(now: Clock, device: str, game: str, steps: int) -> float:
+    """The seconds of random play with Gymnasium's preprocessing, and no run around it."""
+    import gymnasium
+
+    emulator = gymnasium.make(f"ale_py:{game}", frameskip=1, repeat_action_probability=0.0)
+    frames = gymnasium.wrappers.FrameStackObservation(gymnasium.wrappers.AtariPreprocessing(emulator), 4)
+    frames.reset(seed=0)
+    frames.action_space.seed(0)
+    began = now()
+    for _ in range(steps):
+        if any(frames.step(frames.action_space.sample())[2:4]):
+            frames.reset()
+    return now() - began
+
+
+TIMINGS: dict[str, Callable[..., Any]] = {
+    timing.__name__: timing for timing in (agent_steps, full_memory, bare_game)
+}
 
 if __name__ == "__main__":
     cpu_time, *arguments = json.loads(sys.argv[2])

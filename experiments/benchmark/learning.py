@@ -1,5 +1,6 @@
 """The agents' speed, beside the published controller in PyTorch."""
 
+import importlib.util
 import os
 import statistics
 from collections.abc import Iterator
@@ -7,10 +8,11 @@ from typing import Any
 
 import agents
 from experiments.benchmark.bench import PATIENT, Bench, Finished
-from experiments.benchmark.figures import Figure, rounded, tenfold
+from experiments.benchmark.figures import Figure, growth, rounded, tenfold
 from experiments.benchmark.lessons import tower_of
 
 SEEDS = (1000, 1001, 1002)
+GAME = "ALE/Pong-v5"
 BARE_IMPORT = "import jax, flax.linen, optax"
 
 
@@ -91,8 +93,7 @@ def start(bench: Bench) -> Iterator[Figure]:
 
 def each_agent(bench: Bench) -> Iterator[Figure]:
     """Each agent through Python, and in Gymnasium through the command line, and over ten times the steps."""
-    steps = bench.sized(2000)
-    counts = steps, 10 * steps
+    steps, _ = counts = bench.sizes(2000)
     variants: dict[str, tuple[str, dict[str, Any]]] = {f"`{name}`": (name, {}) for name in agents.SETTINGS}
     variants["`controller` in float32"] = "controller", {"mixed_precision": False}
 
@@ -110,6 +111,22 @@ def each_agent(bench: Bench) -> Iterator[Figure]:
     for work, (small, large) in timings.items():
         yield rate(f"{work}, {counts[1]:,} steps", counts[1] / large, baseline)
         yield tenfold(f"{work}, {steps:,} steps", small, large)
+
+
+def atari(bench: Bench) -> Iterator[Figure]:
+    """Pong through the command line, whole process, beside the bare game. It needs the extra `atari`."""
+    if importlib.util.find_spec("ale_py") is None:
+        return
+    counts = bench.sizes(2000)
+    bare, _ = bench.in_process("bare_game", GAME, counts[1])
+    for name in agents.CONTROL_SETTINGS:
+        flags = "--agent", name, "--env", GAME, "--max-steps"
+        bench.command("control", *flags, counts[0])  # Fills the compile cache.
+        small, large = (bench.command("control", *flags, count) for count in counts)
+        whole, alone = (rounded(seconds / counts[1] * 1e3) for seconds in (large.seconds, bare))
+        measured = f"{whole} ms a step; the game {alone} ms"
+        yield Figure(f"`{name}`, {counts[1]:,} steps", measured, large.seconds / bare, "times the bare game")
+        yield growth(f"`{name}`, {counts[0]:,} steps", [small, large])
 
 
 def memory(bench: Bench) -> Iterator[Figure]:

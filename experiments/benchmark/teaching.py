@@ -64,8 +64,7 @@ def loop(bench: Bench) -> Iterator[Figure]:
 
 def interfaces(bench: Bench) -> Iterator[Figure]:
     """A learner that echoes on micro7.2, through each interface, and over ten times the steps."""
-    steps = bench.sized(50_000)
-    counts = steps, 10 * steps
+    steps, _ = counts = bench.sizes(50_000)
     direct, wrapped = zip(*(best_of_three(_echo, count) for count in counts), strict=True)
     timings = {"Python": direct, "Gymnasium": wrapped}
     ways: dict[str, tuple[object, ...]] = {
