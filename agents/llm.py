@@ -25,8 +25,8 @@ PROMPT = (
 class LLMSettings:
     """A language model behind an OpenAI-compatible chat endpoint. Its key comes from OPENAI_API_KEY."""
 
-    CONNECTION: ClassVar[tuple[str, ...]] = ("base_url", "timeout", "retries")
-    """The settings that a resumed run may change."""
+    ADJUSTABLE: ClassVar[tuple[str, ...]] = ("base_url", "timeout", "retries")
+    """The settings that may change when a saved agent goes on."""
 
     model: str | None = None
     """The model's name on the server. It must be given."""

@@ -102,7 +102,7 @@ class Task:
         if not (given := dict(zip(list(signature.parameters)[1:], values, strict=False)) | named):
             return self
         written = ",".join(f"{key}={_written(given[key])}" for key in sorted(given))
-        return replace(self, name=f"{self.name}({written})", ask=functools.partial(self.ask, **given))
+        return replace(self, name=f"{self.name}({written})", ask=functools.partial(_ask_with, self, given))
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """`pickle` finds a function by its name, which the decorator has given to the task."""
@@ -110,6 +110,10 @@ class Task:
         if module and getattr(module, self.name, None) is self:
             return pkgutil.resolve_name, (f"{module.__name__}:{self.name}",)
         return super().__reduce_ex__(protocol)
+
+
+def _ask_with(task: Task, parameters: dict[str, Any], rng: Draws) -> Iterator[Question]:
+    return task.ask(rng, **parameters)
 
 
 def _written(value: Any) -> str:

@@ -7,8 +7,9 @@ import env
 from experiments import records
 from experiments.runs import probe_measures
 from experiments.runs.probing import Prober
+from experiments.runs.tally import Tally
 from experiments.runs.tasks import make_teacher
-from experiments.runs.teaching import Tally, Teaching
+from experiments.runs.teaching import Teaching
 from experiments.settings import CurriculumSettings
 
 

@@ -8,8 +8,9 @@ from typing import Any
 
 import env
 from experiments.cli.errors import as_bad_input
+from experiments.runs.tally import Tally
 from experiments.runs.tasks import teacher_of
-from experiments.runs.teaching import Tally, Teaching
+from experiments.runs.teaching import Teaching
 from experiments.settings import ExamSettings
 
 SAMPLE = "sample"

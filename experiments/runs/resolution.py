@@ -58,7 +58,7 @@ def resolve_resumed(saved: Settings, changes: dict[str, Any], agent: Any = None)
         changes["agent_settings"] = saved.agent_settings | own
     if saved.agent == learners.LLM:
         endpoint.require_trusted(saved.agent_settings, own)
-        connection = {name: own[name] for name in LLMSettings.CONNECTION if name in own}
+        connection = {name: own[name] for name in LLMSettings.ADJUSTABLE if name in own}
         changes["agent_settings"] = saved.agent_settings | connection
     with as_bad_input():
         settings = _complete(dataclasses.replace(saved, **changes), agent is not None)

@@ -1,10 +1,9 @@
-"""What the courses with a teacher share: what happens at each step, and the tally of each task."""
+"""What the courses with a teacher share: what happens at each step, and the logs of it."""
 
 import abc
 import copy
 import itertools
 import struct
-from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -18,12 +17,10 @@ from experiments.cli.text import spreadsheet_cell
 from experiments.runs import learners
 from experiments.runs.abilities import Learner, track_of
 from experiments.runs.course import Course
+from experiments.runs.tally import Tally
 from experiments.settings import TeachingSettings
 from experiments.storage.folder import INSTANCES, TURNS
 from experiments.storage.logs import STEP_BYTES, Lines, read_lines, transcript_blocks
-
-MOST_ANSWERS = 32
-"""Distinct right answers that are counted. With more, none is common enough to pass a task by luck."""
 
 T = TypeVar("T", bound=TeachingSettings)
 
@@ -40,42 +37,6 @@ class Turn(msgspec.Struct):
     feedback: str
     reward: int
     right: bool | None
-
-
-@dataclass
-class Tally:
-    """One entry of the task list, up to the start of the current instance."""
-
-    position: int
-    name: str
-    passed_at: int | None = None
-    """The run's step when the task was first passed."""
-    steps_to_pass: int | None = None
-    mistakes_to_pass: int | None = None
-    skipped: bool = False
-    steps: int = 0
-    instances: int = 0
-    solved: int = 0
-    questions: int = 0
-    right: int = 0
-    answers: dict[str, int] = field(default_factory=dict)
-    """For a mini-task, how often each answer was the right one."""
-    patience_from: int = 0
-    """Some schedulers come back to a passed task. Each instance solved there renews the patience."""
-    explanation: list[str] | None = None
-
-    @property
-    def passed(self) -> bool:
-        return self.passed_at is not None
-
-    def row(self) -> dict[str, Any]:
-        """As result.json gives it."""
-        row = {"name": self.name, "passed": self.passed, "accuracy": self.right / max(self.questions, 1)}
-        row |= {
-            key: value for key, value in vars(self).items() if key not in ("patience_from", "explanation")
-        }
-        row |= env.chance.fields(row)
-        return row if self.explanation is None else row | {"explanation": self.explanation}
 
 
 class Teaching(Course[T]):
@@ -308,12 +269,7 @@ class Teaching(Course[T]):
         return ended.passed or self.teacher.done or self.teacher.position != ended.position
 
     def _count_instance(self, tally: Tally) -> None:
-        instance, answer = self._instance, self._instance.question.answer
-        tally.steps += self.steps - self._began
-        tally.questions += instance.questions
-        tally.right += instance.right
-        if instance.task.mini and instance.questions and len({*tally.answers, answer}) <= MOST_ANSWERS:
-            tally.answers[answer] = tally.answers.get(answer, 0) + 1
+        tally.count(self._instance, self.steps - self._began)
 
     def _explain(self, tally: Tally) -> None:
         if self.settings.explain:

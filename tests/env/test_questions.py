@@ -17,7 +17,7 @@ def test_parameters_reach_the_function_and_show_in_the_name():
     assert [task.name for task in tasks] == ["addn", "addn(n=2)", "addn(n=3)", "addn(mark='+',n=4)"]
     questions = [next(task.ask(env.Draws(0))) for task in tasks]
     assert [int(each.answer[:-1]) - int(each.text[0]) for each in questions] == [1, 2, 3, 4]
-    assert pickle.loads(pickle.dumps(addn)) is addn
+    assert next(pickle.loads(pickle.dumps(tasks[1])).ask(env.Draws(0))) == questions[1]
 
 
 @pytest.mark.parametrize(

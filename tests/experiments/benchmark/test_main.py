@@ -5,7 +5,9 @@ import sys
 
 import pytest
 
+from experiments.benchmark import lessons
 from experiments.benchmark.__main__ import main
+from experiments.benchmark.bench import Bench
 
 
 def test_the_chosen_sections_print_their_figures(capsys):
@@ -16,6 +18,15 @@ def test_the_chosen_sections_print_their_figures(capsys):
     assert ("ZeroMQ" in out) == bool(importlib.util.find_spec("zmq"))
     assert "controller" not in out
     assert "at most" not in out  # The targets are for the full size.
+
+
+def test_whole_turns_are_timed_beside_the_expert_and_files_at_two_sizes(tmp_path):
+    bench = Bench(tmp_path, size=0.001, cpu_time=True)
+    figures = next(lessons.turns(bench)), next(lessons.files(bench))
+    assert [(each.work, each.at_most) for each in figures] == [
+        ("whole turns on the 46 tasks", 2),
+        ("a `.csv` file of 20 rows", 11),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from experiments import records
+from experiments import notebook, records
 from experiments.sweeping import cluster as cluster_module
 
 pytest.importorskip("distributed")
@@ -117,6 +117,17 @@ def test_a_users_learner_a_saved_agent_and_unfinished_runs_travel_to_the_workers
     assert "ZeroDivisionError" in outcome.err
     call("curriculum --agent-from saved --seed 1 --max-steps 50 --out one")
     assert records.read(next(here.glob("s/*/seed-1"))).result == records.read("one").result
+
+
+def test_a_file_of_questions_and_a_class_from_a_notebook_travel_too(cluster, here):
+    class Sure:
+        def answer(self, question):
+            return "3.14"
+
+    (here / "facts.csv").write_text("question,answer\nPi?,3.14\n")
+    rows = notebook.sweep(Sure, "facts.csv", seeds=0, scheduler=cluster.address)
+    assert rows[0]["passed"] == 1
+    assert len(list(notebook.runs(rows)[0].turns())) == 50
 
 
 def test_runs_do_not_inherit_the_nannys_malloc_setting_and_ctrl_c_ends_them(gated):
