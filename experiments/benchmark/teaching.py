@@ -30,7 +30,7 @@ def teacher(bench: Bench) -> Iterator[Figure]:
 
 
 def tasks(bench: Bench) -> Iterator[Figure]:
-    """The same for each of the 46 tasks and the transfer suite's 40, and over ten times the steps."""
+    """`Environment.step` on each of the 46 tasks and of the transfer suite's 40, replaying right answers."""
     steps = bench.sizes(TASK_STEPS // 2)
     for label, names in (("curriculum", env.TASKS), ("transfer suite", env.GROUPS["transfer"])):
         timings = {name: [_replay(name, count) for count in steps] for name in names}
