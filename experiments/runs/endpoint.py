@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import msgspec
-from msgspec import Meta, defstruct
+from msgspec import Meta, Struct
 
 from agents.llm import LanguageModel, LLMSettings, Message
 from experiments.cli.errors import BadInput, LearnerError
@@ -20,12 +20,25 @@ KEY = "OPENAI_API_KEY"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 TOKENS = ("prompt_tokens", "completion_tokens")
 
-# What is read of a chat completion. The package `openai` hands on whatever a server sends, unchecked.
-_Choice: Any = defstruct("Choice", [("message", defstruct("Message", [("content", str | None, None)]))])
-_Usage: Any = defstruct("Usage", [(name, int | None, None) for name in TOKENS])
-_Completion: Any = defstruct(
-    "Completion", [("choices", Annotated[list[_Choice], Meta(min_length=1)]), ("usage", _Usage | None, None)]
-)
+
+class _Message(Struct):
+    content: str | None = None
+
+
+class _Choice(Struct):
+    message: _Message
+
+
+class _Usage(Struct):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Completion(Struct):
+    """What is read of a reply. The package `openai` would hand on whatever a server sends, unchecked."""
+
+    choices: Annotated[list[_Choice], Meta(min_length=1)]
+    usage: _Usage | None = None
 
 
 class ServedModel(LanguageModel):
@@ -51,8 +64,8 @@ class ServedModel(LanguageModel):
             "model": settings.model,
             "temperature": settings.temperature,
             "max_tokens": settings.max_tokens,
+            "seed": None if settings.temperature == 0 else seed,  # Some servers refuse one.
         }
-        options["seed"] = None if settings.temperature == 0 else seed
         self._options = {name: value for name, value in options.items() if value is not None}
         self._counts = dict.fromkeys(("requests", *TOKENS), 0)
         self._log = Lines(folder / REPLIES)
@@ -82,9 +95,8 @@ class ServedModel(LanguageModel):
             self._counts[name] += row[name] or 0
         return row["reply"]
 
-    def _post(self, body: dict[str, Any]) -> Any:
+    def _post(self, body: dict[str, Any]) -> _Completion:
         try:
-            # `chat.completions.create` would first spend milliseconds on converting the messages.
             content = self._client.post("/chat/completions", body=body, cast_to=bytes)
             return msgspec.json.decode(content, type=_Completion)
         except self._openai.APIStatusError as error:

@@ -41,16 +41,13 @@ def build(names: Iterable[str]) -> list[Any]:
 
 def _load(name: str) -> Any:
     reference, bracket, rest = (name, "", "") if name in INLINE else name.partition("(")
-    if not isinstance(
-        found := load(reference), env.Task
-    ):  # Nothing else is called: the name may be a file's.
+    found = load(reference)
+    if not isinstance(found, env.Task):  # Nothing else is ever called, since a saved run gives the name too.
         return None if bracket else found
     try:
         call: Any = ast.parse(f"task({rest if bracket else ')'}", mode="eval").body
-        values, named = (
-            list(map(_literal, call.args)),
-            {each.arg: _literal(each.value) for each in call.keywords},
-        )
+        values = list(map(_literal, call.args))
+        named = {each.arg: _literal(each.value) for each in call.keywords}
     except (SyntaxError, ValueError, TypeError, AttributeError):
         raise BadInput(
             f"cannot read the parameters of {name}: write them as in {reference}(n=2,word='a')"

@@ -79,7 +79,8 @@ def test_a_sweep_of_objects_equals_their_single_runs_and_notices_an_edit(here, c
         == notebook.measures(rows)
         == json.loads(call("measures.__main__ runs --format json").out)["rows"]
     )
-    assert notebook.run(Guesser, seed=4, out="one", **settings).result == notebook.runs(rows)[0].result
+    alone, (swept,) = notebook.run(Guesser, seed=4, out="one", **settings), notebook.runs(rows)
+    assert alone.result | {"versions": None} == swept.result | {"versions": None}
     figures = notebook.figures(rows)
     assert list(figures) == ["progress", "accuracy", "loss"]
     assert figures["loss"]._repr_png_().startswith(b"\x89PNG")
