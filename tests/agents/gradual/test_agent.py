@@ -6,7 +6,7 @@ import pytest
 
 import agents
 import env
-from experiments import checkpoint
+from experiments.storage import checkpoint, folder
 
 from .lessons import play
 
@@ -41,7 +41,7 @@ def test_a_state_saved_at_any_byte_goes_on_identically(tmp_path):
     agent, reward = agents.make("gradual", seed=3), 0
     for step, (byte, reply, next_reward) in enumerate(expected):
         if step in stops:
-            (tmp_path / checkpoint.NAME).write_bytes(b"".join(checkpoint.encode(agent.get_state())))
+            (tmp_path / folder.CHECKPOINT).write_bytes(b"".join(checkpoint.encode(agent.get_state())))
             agent = agents.make("gradual", seed=4)
             agent.set_state(checkpoint.read(tmp_path))
         assert agent.step(byte, reward) == reply
