@@ -1,0 +1,1 @@
+"""One typed language with functions as values, conditions, folds, recursion and tables."""

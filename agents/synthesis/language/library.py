@@ -1,0 +1,203 @@
+"""The language as it stands: the operations that have been learned, and what each operation costs."""
+
+import functools
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from agents.synthesis.language import terms
+from agents.synthesis.language.interpreter import Table, function_of
+from agents.synthesis.language.operations import PRIORS
+from agents.synthesis.language.terms import Term
+from agents.synthesis.language.texts import CLASSES
+
+REMEMBERED = 256  # Results that each learned operation keeps, since searches repeat their calls.
+MOST_STEPS, MOST_DEPTH = 4_000, 400  # An operation that unfolds into more, or deeper, is not built on.
+FADE = 0.98  # The weight that a count keeps with each newer program.
+CALL_PRIOR = 60  # For all learned operations together, in the unit of the operations' priors.
+USE = 4  # What one use counts for, in that unit.
+LEAST_WEIGHT = 0.1  # Of a learned operation that has long gone unused. A new one has 1 more.
+
+# Lengths in bits.
+TYPE_BITS = 2.0  # An operation is one of those for its subject's type, not one of all.
+REPEAT_BITS = 3.0  # To name a term that the program already has.
+PIECE_BITS, IF_BITS, FIELD_BITS = 2.0, 5.0, 1.0
+LETTER_BITS = 5.0
+
+
+class Definition(NamedTuple):
+    """A learned operation."""
+
+    body: Term
+    takes: tuple[str, ...]
+    gives: str
+    behaviour: tuple[float, ...] = ()
+    """The signature of its results against its first argument, by which the guide recalls it."""
+
+
+def number_bits(number: int) -> float:
+    if number and number % 10 == 0:
+        return 1.5 + number_bits(number // 10)
+    return 0.5 + (number <= 0) + 1.5 * math.log2(abs(number) or 2)
+
+
+def value_bits(value: Any) -> float:
+    """The length of a constant."""
+    if type(value) is tuple:
+        return 2 + sum(map(value_bits, value))
+    if type(value) is str:
+        return 1 + LETTER_BITS * (len(value) - 0.8 * value.count(" "))
+    if type(value) is float:
+        _, digits, exponent = Decimal(repr(value)).normalize().as_tuple()
+        return 0.7 * number_bits(int("".join(map(str, digits)))) + 0.7 * abs(int(exponent)) + 1
+    return number_bits(value)
+
+
+def _mention_bits(value: Any) -> float:
+    """The length of an operation's argument. A text there is picked from the examples, not spelled."""
+    if type(value) is not str:
+        return value_bits(value)
+    return 1 if value in ("", " ") else 2.5 + min(len(value), 6) / 2 + 3.5 * any(map(str.isalnum, value))
+
+
+def class_bits(name: str) -> float:
+    return 1 + math.log2(1 + list(CLASSES).index(name))
+
+
+@dataclass
+class Library:
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    counts: dict[str, float] = field(default_factory=dict)
+    """How often each operation has served of late. All calls count under `terms.CALL`."""
+    uses: dict[str, float] = field(default_factory=dict)
+    """The same for each learned operation."""
+
+    def __post_init__(self) -> None:
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._sizes: dict[str, tuple[int, int]] = {}
+        self._costs: dict[str, float] = {}
+        self._call_costs: dict[str, float] = {}
+        self.compiled = functools.lru_cache(maxsize=2_048)(lambda term: function_of(term, self))
+
+    def function(self, name: str) -> Callable[..., Any]:
+        if name not in self._functions:
+            function = function_of(self.definitions[name].body, self)
+            self._functions[name] = functools.lru_cache(maxsize=REMEMBERED)(function)
+        return self._functions[name]
+
+    def table(self, term: Term) -> Table:
+        return Table(term[1])
+
+    def define(self, name: str, definition: Definition) -> None:
+        if name in self.definitions:
+            for each in self.dependants(name):
+                self._functions.pop(each, None)
+                self._sizes.pop(each, None)
+            if len(self.dependants(name)) > 1 or definition.body != self.definitions[name].body:
+                self.compiled.cache_clear()
+        self.definitions[name] = definition
+        self.uses.setdefault(name, 1.0)
+        self._call_costs.clear()
+
+    def dependants(self, name: str) -> set[str]:
+        """The operation, and all that are built on it."""
+        callers: dict[str, list[str]] = {}
+        for caller, definition in self.definitions.items():
+            for called in _calls(definition.body):
+                callers.setdefault(called, []).append(caller)
+        found, pending = {name}, [name]
+        while pending:
+            new = [each for each in callers.get(pending.pop(), ()) if each not in found]
+            found.update(new)
+            pending += new
+        return found
+
+    def size(self, name: str) -> tuple[int, int]:
+        """How many steps the operation unfolds into, and how deep."""
+        if name not in self._sizes:
+            self._sizes[name] = self.unfolded(self.definitions[name].body)
+        return self._sizes[name]
+
+    def unfolded(self, term: Term) -> tuple[int, int]:
+        sizes = [self.unfolded(part) for part in terms.parts(term)]
+        if term[0] == terms.CALL:
+            sizes.append(self.size(term[1]))
+        steps = sum(steps for steps, _ in sizes)
+        return 1 + steps * (3 if term[0] == terms.FUNCTION else 1), 1 + max([0, *(deep for _, deep in sizes)])
+
+    def usable(self, barred: Iterable[str] = ()) -> list[str]:
+        barred = set(barred)
+        return [
+            name
+            for name in self.definitions
+            if name not in barred and self.size(name)[0] <= MOST_STEPS and self.size(name)[1] <= MOST_DEPTH
+        ]
+
+    def count(self, term: Term) -> None:
+        """Make the operations of a program that has worked cheaper."""
+        for counts in (self.counts, self.uses):
+            for name in counts:
+                counts[name] *= FADE
+        for node in dict.fromkeys(terms.nodes(term)):
+            if node[0] in PRIORS or node[0] == terms.CALL:
+                self.counts[node[0]] = self.counts.get(node[0], 0) + 1
+            if node[0] == terms.CALL:
+                self.uses[node[1]] += 1
+        self._costs.clear()
+        self._call_costs.clear()
+
+    def weight(self, name: str, prior: float) -> float:
+        return prior + USE * self.counts.get(name, 0)
+
+    def operation_bits(self, name: str) -> float:
+        if not self._costs:
+            weights = {each: self.weight(each, prior) for each, prior in (PRIORS | {terms.CALL: CALL_PRIOR}).items()}
+            total = sum(weights.values())
+            self._costs = {each: max(math.log2(total / w) - TYPE_BITS, 0.5) for each, w in weights.items()}
+        return self._costs[name]
+
+    def call_bits(self, name: str) -> float:
+        """To name a learned operation among those that take its type."""
+        if not self._call_costs:
+            totals: dict[str, float] = {}
+            for each, definition in self.definitions.items():
+                totals[definition.takes[0]] = totals.get(definition.takes[0], 0) + self.uses[each] + LEAST_WEIGHT
+            self._call_costs = {
+                each: math.log2((1 + totals[definition.takes[0]]) / (self.uses[each] + LEAST_WEIGHT))
+                for each, definition in self.definitions.items()
+            }
+        return self._call_costs[name]
+
+    def bits(self, term: Term, seen: set[Term] | None = None) -> float:
+        """The length of a program: the one measure by which programs are compared."""
+        head, seen = term[0], set() if seen is None else seen
+        if head == terms.CONSTANT:
+            return value_bits(term[1])
+        if head == terms.TABLE:
+            return sum(1 if type(entry) is bool or entry == key else value_bits(entry) for key, entry in term[1])
+        if head in CLASSES:
+            return class_bits(head)
+        if head == terms.FIELD:
+            return FIELD_BITS
+        if head in (terms.OTHERWISE, "write"):  # The notation is the same for all candidates.
+            return self.bits(term[1], seen)
+        if not (parts := terms.parts(term)):
+            return 0
+        if term in seen:
+            return REPEAT_BITS
+        seen.add(term)
+        operation = head not in (terms.SEQUENCE, terms.IF, terms.FUNCTION)
+        total = sum(
+            _mention_bits(part[1]) if operation and at and part[0] == terms.CONSTANT else self.bits(part, seen)
+            for at, part in enumerate(parts)
+        )
+        if head == terms.SEQUENCE:
+            return total + PIECE_BITS * len(parts)
+        if head in (terms.FUNCTION, terms.IF):
+            return total + IF_BITS * (head == terms.IF)
+        return total + self.operation_bits(head) + (self.call_bits(term[1]) if head == terms.CALL else 0)
+
+
+_calls = functools.lru_cache(maxsize=8_192)(terms.calls)

@@ -1,0 +1,85 @@
+"""Functions on whole numbers and on amounts, which have decimals, and the numerals of both."""
+
+import decimal
+import functools
+import re
+from decimal import Decimal
+from itertools import chain, pairwise
+
+from agents.synthesis.language.sequences import bounded
+from agents.synthesis.language.types import LARGEST, LONGEST
+
+WHOLE = re.compile(r"(?:(?<![A-Za-z0-9])-)?[0-9]{1,18}")
+_AMOUNT = re.compile(r"(?:(?<![A-Za-z0-9])-)?(?:[0-9]{1,18}(?:\.[0-9]{1,18})?|(?<![A-Za-z0-9])\.[0-9]{1,18})")
+_EXACT = decimal.Context(prec=80, traps=[])
+MOST_DECIMALS = 18
+
+
+def multiply(first: int, second: int) -> int | None:
+    return product if -LARGEST < (product := first * second) < LARGEST else None
+
+
+def product(items: tuple[int, ...]) -> int | None:
+    return functools.reduce(lambda a, b: a and multiply(a, b), items, 1)  # type: ignore[arg-type, return-value]
+
+
+def span(first: int, last: int) -> tuple[int, ...] | None:
+    """From one number to the other, up or down."""
+    step = 1 if last >= first else -1
+    return tuple(range(first, last + step, step)) if abs(last - first) < LONGEST else None
+
+
+def fill(items: tuple[int, ...]) -> tuple[int, ...] | None:
+    """Counting from each number to the next."""
+    if sum(abs(b - a) for a, b in pairwise(items)) >= LONGEST:
+        return None
+    return (*chain.from_iterable(range(a, b, 1 if b > a else -1) for a, b in pairwise(items)), *items[-1:])
+
+
+def from_digits(items: tuple[int, ...]) -> int | None:
+    text = "".join(map(str, items))
+    return int(text) if WHOLE.fullmatch(text) else None
+
+
+@functools.lru_cache(maxsize=1024)
+def numbers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, WHOLE.findall(text)))
+
+
+def write(items: tuple[int, ...], opening: str, separator: str, closing: str) -> str | None:
+    return bounded(opening + separator.join(map(str, items)) + closing)
+
+
+def amount(text: str, occurrence: int) -> Decimal | None:
+    found = _AMOUNT.findall(text)
+    return Decimal(found[occurrence - (occurrence > 0)]) if 0 < abs(occurrence) <= len(found) else None
+
+
+def exactly(unit: float) -> Decimal:
+    """A constant such as 0.1 or 25, with no more decimals than it needs."""
+    return Decimal(f"{unit:g}")
+
+
+def to_multiple(value: Decimal, step: float, rounding: str) -> Decimal:
+    unit = exactly(step)
+    return _EXACT.multiply(_EXACT.divide(value, unit).to_integral_value(rounding), unit)
+
+
+def decimals(value: Decimal, places: int) -> str | None:
+    """With just so many places, a half being rounded away from zero."""
+    if not 0 <= places <= MOST_DECIMALS:
+        return None
+    return written(value.quantize(Decimal(1).scaleb(-places), decimal.ROUND_HALF_UP, _EXACT))
+
+
+def written(value: Decimal) -> str:
+    return f"{value or abs(value):f}"
+
+
+def thousands(text: str, mark: str) -> str:
+    """With a mark between the thousands of its first number."""
+
+    def grouped(found: re.Match[str]) -> str:
+        return re.sub(r"(?<=.)(?=(?:...)+$)", lambda _: mark, found[0])
+
+    return re.sub(r"[0-9]+", grouped, text, count=1)

@@ -1,0 +1,1 @@
+"""What is learned from searches: rules, repairs, new operations, and what to try first."""

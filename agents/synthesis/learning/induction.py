@@ -1,0 +1,196 @@
+"""One rule from its examples: the program that saves most bits, those of the answers less its own."""
+
+import math
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from agents.synthesis.language import numbers, terms
+from agents.synthesis.language.library import LETTER_BITS, Library, value_bits
+from agents.synthesis.language.terms import Term
+from agents.synthesis.language.texts import SPACE, words
+from agents.synthesis.language.types import TEXT
+from agents.synthesis.learning import notation
+from agents.synthesis.learning.notation import Example
+from agents.synthesis.search import recursion, tables
+from agents.synthesis.search.bank import Guide
+from agents.synthesis.search.conditions import Survey
+from agents.synthesis.search.problem import Finds, mask, record, size
+from agents.synthesis.search.search import Search
+
+ROWS = 8  # Examples on which every program is evaluated. The others only judge the finalists.
+FINALISTS = 24  # Partial programs that each stage hands on.
+FIRST_STAGE, GROWTH = 12_000, 2.2  # The work of a search's first stage, and the factor for each next one.
+LEAST_WORK, BITS_PER_DOUBLING = 2_000, 4.0  # The work that is spent on seeking a shorter program.
+AMPLE_GAIN, AMPLE_WORK = 40, 400_000  # A program that saves so many bits gets no more such work than this.
+REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
+CONDITION_BITS = 3.0  # For naming the kind of example to which a program is confined.
+
+
+class Hypothesis(NamedTuple):
+    program: Term
+    rows: int
+    """The examples that it gets right, a bit for each."""
+    bits: float
+    gain: float
+    complete: bool
+
+
+@dataclass(frozen=True)
+class Means:
+    """What a search may build on."""
+
+    library: Library
+    learned: Sequence[str]
+    guide: Guide | None = None
+    letters: Container[str] = ()
+    """Symbols that answers are made of."""
+
+
+def answer_bits(answers: Sequence[str]) -> list[float]:
+    """What it takes to state each answer: as a constant, or as one of those that come up again."""
+    counts = Counter(answers)
+    listed = notation.listing(answers, SPACE)
+    spelled = [value_bits(numbers.numbers(each)) if listed else 1 + LETTER_BITS * len(each) for each in answers]
+    return [
+        min(bits, 1 + math.log2(len(answers) / counts[each]) + bits / counts[each])
+        for each, bits in zip(answers, spelled, strict=True)
+    ]
+
+
+def is_classification(examples: Sequence[Example]) -> bool:
+    """Whether many inputs have few answers."""
+    return len(examples) > 3 and len({answer for _, answer in examples}) <= min(len(examples) / 2, 3)
+
+
+class Induction:
+    """Searches in stages of growing work, and judges what each finds on all the examples.
+
+    The newest example comes first. If they may follow several rules, `kinds` lists the groups that could share
+    one. A program then counts for a group's examples back to the first that it gets wrong.
+    """
+
+    def __init__(self, examples: Sequence[Example], means: Means, kinds: Sequence[Sequence[int]] = ()) -> None:
+        self.examples, self._means, self._kinds = examples, means, kinds
+        self._classes = is_classification(examples)
+        self.reading = notation.read(examples, means.library, means.letters, self._classes)
+        self._worth = answer_bits([answer for _, answer in examples])
+        self._judged: dict[Term, Hypothesis] = {}
+        self._branches: Finds = {}
+        self._searches: dict[tuple[int, ...], Search] = {}
+        self._surveyed = 0
+        self.work = 50 * len(examples) * len(self.reading.problem.roots) // 4
+
+    @property
+    def search(self) -> Search | None:
+        """The first one made."""
+        return next(iter(self._searches.values()), None)
+
+    def ranked(self) -> list[Hypothesis]:
+        return sorted(self._judged.values(), key=lambda each: -each.gain)
+
+    def best(self) -> Hypothesis | None:
+        return max(self._judged.values(), key=lambda each: each.gain, default=None)
+
+    def judge(self, programs: Iterable[Term]) -> None:
+        library, examples = self._means.library, self.examples
+        for program in programs:
+            if program in self._judged:
+                continue
+            function, bits = library.compiled(program), library.bits(program)
+            right = [function(text) == answer for text, answer in examples]
+            self.work += 150 + len(examples) * (10 + library.unfolded(program)[0])
+            rows, worth, complete = mask(right), 0.0, all(right)
+            if not self._kinds:
+                worth = sum(each for each, flag in zip(self._worth, right, strict=True) if flag)
+            for rank, kind in enumerate(self._kinds):
+                run = next((place for place, row in enumerate(kind) if not right[row]), len(kind))
+                worth = max(worth, sum(self._worth[row] for row in kind[:run]) - CONDITION_BITS * bool(rank))
+                complete = complete or run == len(kind) > 3
+            self._judged[program] = Hypothesis(program, rows, bits, worth - bits if worth else -math.inf, complete)
+            if rows and (body := self.reading.body(program)):
+                record(self._branches, rows, bits, body)
+
+    def run(self, budget: int, conditions: bool = True) -> None:
+        """Search until the best program leaves little hope of a shorter one, or the budget is spent."""
+        stage, best, found_at = FIRST_STAGE, self.best(), 0
+        rows = self._choose(range(len(self.examples)))
+        while self.work < budget and not (best and self.work >= max(2 * found_at, self._patience(best))):
+            stage = min(stage, max(budget - self.work, FIRST_STAGE))
+            best = self.best()
+            left = [row for row in range(len(self.examples)) if not (best and best.rows >> row & 1)]
+            share = REMAINDER if conditions and 0 < len(left) <= len(self.examples) - 2 else 0
+            if not self._classes or stage < 10 * FIRST_STAGE or len(self.examples) <= 2 * ROWS:
+                self._search(rows, int((1 - share) * stage))
+                if share:
+                    self._search(self._choose(left), int(share * stage))
+            if len(self.examples) > 1 and not ((newest := self.best()) and newest.complete and newest.gain > 5):
+                self._deduce(stage, conditions)
+            self.work += stage // 10
+            if (newest := self.best()) and (not best or newest.gain > best.gain + 1 or newest.rows != best.rows):
+                found_at = self.work
+            best, stage = newest, int(stage * GROWTH)
+
+    def _patience(self, best: Hypothesis) -> float:
+        if not best.complete:
+            return math.inf
+        work = LEAST_WORK * 2 ** min(best.bits / BITS_PER_DOUBLING, 40)
+        return min(work, AMPLE_WORK) if best.gain > max(AMPLE_GAIN, best.bits / 2) else work
+
+    def _choose(self, rows: Sequence[int]) -> tuple[int, ...]:
+        """The rows to search on: those that trouble most programs, and first one that tells much."""
+        problem = self.reading.problem
+        # An empty answer to an empty list needs no program.
+        rows = [row for row in rows if problem.targets[row] or problem.roots[0].values[row]] or rows
+        if self._kinds:
+            return tuple(rows[: notation.ALIGNED])
+        leaders = self.ranked()[:6]
+        chosen = sorted(rows, key=lambda row: (row > 0, sum(each.rows >> row & 1 for each in leaders)))[:ROWS]
+        sizes = {row: min(size(problem.targets[row]), 12) + min(size(problem.roots[0].values[row] or ()), 8) / 2 for row in chosen}
+        return tuple(sorted(chosen, key=lambda row: -sizes[row] - len(set(self.examples[row][1])) / 20))
+
+    def _search(self, rows: tuple[int, ...], work: int) -> None:
+        means = self._means
+        if rows not in self._searches:
+            self._searches[rows] = Search(self.reading.problem.only(rows), means.library, means.learned, means.guide)
+        search = self._searches[rows]
+        before = search.work
+        search.run(work)
+        self.work += search.work - before
+        row_bits = sum(self._worth[row] for row in rows) / len(rows)
+        finds = sorted(search.finds.items(), key=lambda each: each[1].bits - row_bits * each[0].bit_count())
+        bodies = [*search.solutions[-FINALISTS:], *(found.term for _, found in finds[:FINALISTS])]
+        self.judge(map(self.reading.program, bodies))
+
+    def _deduce(self, work: int, conditions: bool) -> None:
+        """Try the forms that need all the examples: tables, conditions and recursion."""
+        problem, means = self.reading.problem, self._means
+        if problem.kind == TEXT and work > 4 * self._surveyed:
+            self._recurse(work * 4)
+        if work > 4 * self._surveyed:
+            self._surveyed = work
+            effort = work * len(self.examples) // ROWS if self._classes else min(work // 2, 400_000)
+            self._survey = Survey(problem, means.library, means.learned, effort)
+            self.work += self._survey.bank.work + 10_000
+            self.judge(map(self.reading.program, tables.fit(self._survey.entries, problem)))
+        if conditions or self._classes:
+            if self._classes:
+                self.judge(self.reading.program(terms.constant(each)) for each in dict.fromkeys(problem.targets))
+            before = self._survey.bank.work
+            branches = {rows: each for rows, each in self._branches.items() if each.term[0] != terms.IF}
+            if self._classes:
+                branches = {rows: each for rows, each in branches.items() if each.term[0] == terms.CONSTANT} or branches
+            lists = self._survey.decide(branches, sum(self._worth) / len(self._worth))
+            self.work += self._survey.bank.work - before
+            self.judge(self.reading.program(each.term) for each in lists)
+
+    def _recurse(self, work: int) -> None:
+        problem = self.reading.problem
+        root = next((each for each in problem.roots if each.kind == TEXT), None)
+        if root and None not in root.values and len(problem.targets) > 3:
+            joint = SPACE * any(SPACE in each for each in problem.targets)
+            meanings = [words(each) if joint else tuple(each) for each in problem.targets]
+            induction = recursion.Induction([words(each) for each in root.values], meanings, work)
+            self.judge(grammar.term(("words", root.term), joint) for grammar in induction.grammars()[:1])
+            self.work += induction.work

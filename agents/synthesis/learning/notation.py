@@ -1,0 +1,104 @@
+"""The notation of inputs and answers. It is inferred once, so that the search is over values."""
+
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from agents.synthesis.language import numbers, terms
+from agents.synthesis.language.library import Library
+from agents.synthesis.language.terms import INPUT, Term, constant
+from agents.synthesis.language.texts import SPACE, words
+from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT, TEXTS
+from agents.synthesis.learning import fields
+from agents.synthesis.learning.fields import BODY, LESS_LIKELY, LIKELY, REST, UNLIKELY, Field
+from agents.synthesis.search.problem import Known, Problem
+
+Example = tuple[str, str]
+"""An input, with the symbol that ends it, and its answer."""
+
+ALIGNED = 6  # Examples from which fields are inferred.
+MOST_NUMBERS = 3  # So many numbers in a text are fields of their own.
+
+
+class Listing(NamedTuple):
+    """How a list of numbers is written."""
+
+    opening: str
+    separator: str
+    closing: str
+
+    def program(self, body: Term) -> Term:
+        """A list with no value is written as an empty one."""
+        return ("write", (terms.OTHERWISE, body, constant(())), *map(constant, self))
+
+
+class Reading(NamedTuple):
+    problem: Problem
+    listing: Listing | None
+    """That of the answers, if they are lists of numbers."""
+
+    def program(self, body: Term) -> Term:
+        """From input to answer, for a term that solves the problem."""
+        return self.listing.program(body) if self.listing else body
+
+    def body(self, program: Term) -> Term | None:
+        """The reverse, if the program has this notation."""
+        if not self.listing:
+            return None if program[0] == "write" else program
+        return program[1][1] if program[0] == "write" and self.program(program[1][1]) == program else None
+
+
+def listing(texts: Sequence[str], separator: str | None = None) -> Listing | None:
+    """The one notation in which all the texts are lists of numbers. `separator` serves if none shows it."""
+    gaps = max((numbers.WHOLE.split(text) for text in texts), key=len)
+    if len(gaps) == 1:  # Only empty lists.
+        gaps = [gaps[0][: len(gaps[0]) // 2], gaps[0][len(gaps[0]) // 2 :]]
+    if len(gaps) > 2:
+        separator = gaps[1]
+    if not separator or any(map(str.isalnum, gaps[0] + separator + gaps[-1])):
+        return None
+    found = Listing(gaps[0], separator, gaps[-1])
+    return found if all(numbers.write(numbers.numbers(text), *found) == text for text in texts) else None
+
+
+def read(examples: Sequence[Example], library: Library, letters: Container[str], classes: bool = False) -> Reading:
+    """The examples as a problem. Its fields come from the first few, or with `classes` from them all."""
+    inputs, answers = zip(*examples, strict=True)
+    bodies = [text[:-1] for text in inputs]
+    openings = [body.split(SPACE)[0] for body in bodies[:ALIGNED]]
+    named = len(set(openings)) == 1 and SPACE in bodies[0] and not any(map(str.isdigit, openings[0][:1]))
+    rest = REST if named else BODY
+    rests = [library.compiled(rest)(text) for text in inputs]
+
+    given = listing(rests, SPACE)
+    counts = {len(numbers.numbers(text)) for text in rests}
+    if given and not (given.opening or (max(counts) > 1 and (SPACE in given.separator or max(counts) > 3))):
+        given = None
+    written = listing(answers, given and given.separator)
+    if written and SPACE not in written.separator and written.separator != (given and given.separator):
+        written = None
+
+    found = [Field(("numbers", rest), NUMBERS, 0)] if given else []
+    if not (given and written):
+        bias = LESS_LIKELY * bool(given)
+        free = fields.vocabulary(bodies, letters) if classes else ()
+        found += [each._replace(bits=each.bits + bias) for each in [*free, *_texts(rest, rests, bodies, letters)]]
+    roots: dict[tuple[str, tuple], Known] = {}
+    for term, kind, bits in sorted(dict.fromkeys(found), key=lambda field: field.bits):
+        values = tuple(map(library.compiled(term), inputs))
+        roots.setdefault((kind, values), Known((terms.FIELD, term), kind, values, bits))
+    kind, targets = (NUMBERS, tuple(map(numbers.numbers, answers))) if written else (TEXT, answers)
+    return Reading(Problem(tuple(roots.values()), kind, targets, tuple((text,) for text in inputs)), written)
+
+
+def _texts(rest: Term, rests: Sequence[str], bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
+    yield Field(rest, TEXT, 0 if rest == REST else LIKELY)
+    if any(len(words(text)) > 1 for text in rests):
+        yield Field(("words", rest), TEXTS, LIKELY)
+    yield from fields.columns(rest, rests[:ALIGNED])
+    yield from fields.fields(bodies[:ALIGNED], letters)
+    yield Field(INPUT, TEXT, UNLIKELY if bodies[0] else 0)
+    counts = [len(numbers.numbers(text)) for text in rests[:ALIGNED]]
+    if min(counts):
+        yield Field(("numbers", rest), NUMBERS, LESS_LIKELY)
+        for position in range(1, min(*counts, MOST_NUMBERS) + 1):
+            yield Field(("item", ("numbers", rest), constant(position)), NUMBER, LESS_LIKELY)

@@ -1,0 +1,1 @@
+"""One search: forward from the inputs with equal values merged, and back from the answer."""

@@ -1,0 +1,256 @@
+"""Forward enumeration, likeliest first, with programs of equal values merged (Udupa et al. 2013).
+
+A clock counts bits: at time t the bank tries the steps that have a chance of about 2^-t to lie on the way to
+the answer. It probes each on the first row alone, which is cheap, and keeps it only if it is wanted. `LAG`
+bits later it evaluates the step on every row and keeps it in any case, to build on.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, product, starmap
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from agents.synthesis.language import terms
+from agents.synthesis.language.library import CALL_PRIOR, Library
+from agents.synthesis.language.terms import Term
+from agents.synthesis.language.types import TRUTH, TYPES
+from agents.synthesis.search.problem import Problem
+from agents.synthesis.search.signatures import Target
+from agents.synthesis.search.steps import MOST_BITS, Catalogue, Operator, Side, Steps
+
+LAG = 6
+LEAST_STEP = 0.5  # Bits. However promising a value looks, it comes after the one that it was made from.
+MOST_ENTRIES = 150_000
+NO_TESTS = {TRUTH: 1_000}
+# Work, in units of about a quarter of a microsecond.
+GROUP_WORK, ENTRY_WORK, SIGNATURE_WORK, ADVICE_WORK = 25, 12, 120, 1_500
+ITEMS_PER_WORK = 16  # An operation counts once more for every so many items of its subject.
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    term: Term
+    kind: str
+    values: tuple[Any, ...]
+    bits: float
+    time: float
+    """Minus the logarithm of the chance that the answer is built on it."""
+    parent: "Entry | None" = None
+    partial: bool = False
+    """Whether it lacks a value in some row."""
+    signature: list[float] | None = None
+
+
+class Advice(NamedTuple):
+    """Corrections to the prior, in bits of evidence for each entry."""
+
+    promise: np.ndarray
+    """[entries]: that the answer is built on it."""
+    operators: np.ndarray
+    """[entries, operators]: that the operator is applied to it next."""
+    calling: np.ndarray
+    """[entries]: that a learned operation is."""
+
+
+class Guide(Protocol):
+    def advise(self, entries: Sequence[Entry], target: Target, operators: Sequence[Operator]) -> Advice:
+        """The entries are of one type, and they and their parents have signatures."""
+
+
+@dataclass
+class _Shelf:
+    """The entries of one type."""
+
+    operators: list[Operator]
+    delays: np.ndarray
+    entries: list[Entry] = field(default_factory=list)
+    fresh: list[Entry] = field(default_factory=list)
+    due: np.ndarray | None = None
+    """[entries, operators]: when the operator's shortest steps are probed."""
+
+    def __post_init__(self) -> None:
+        self.most = np.array([MOST_BITS * bool(each.roles) for each in self.operators], np.int16)
+        self.learned = np.array([len(each.head) > 1 for each in self.operators], bool)
+        self.weights = np.log2([each.weight for each in self.operators])
+
+
+class Bank:
+    def __init__(
+        self,
+        problem: Problem,
+        library: Library,
+        learned: Sequence[str],
+        guide: Guide | None = None,
+        delays: Mapping[str, int] = NO_TESTS,
+    ) -> None:
+        """`delays` puts off the steps that give each type, in bits."""
+        self.catalogue = Catalogue(problem, library, learned)
+        self.seen: dict[str, dict[tuple[Any, ...], Entry | None]] = {kind: {} for kind in TYPES}
+        self.entries: list[Entry] = []
+        self.wanted: dict[str, list[Callable[[Any], bool]]] = {}
+        """For each type, whether a value is worth keeping at once: a test for each of the first rows."""
+        self.work, self.budget, self.clock = 0, 0, 0
+        self._guide, self._delays, self._rows = guide, delays, len(problem.targets)
+        self._target = Target(problem.targets) if guide else None
+        self._calling = np.log2(library.weight(terms.CALL, CALL_PRIOR))
+        self._shelves: dict[str, _Shelf] = {}
+        self._jobs: Iterator[None] = iter(())
+        for term, kind, values, bits in problem.roots:
+            self.add(Entry(term, kind, values, bits, bits))
+
+    def add(self, entry: Entry) -> None:
+        seen, values = self.seen[entry.kind], entry.values
+        if values in seen:
+            if (known := seen[values]) and entry.bits < known.bits:
+                known.term, known.bits = entry.term, entry.bits
+            return
+        self.work += ENTRY_WORK
+        entry.partial = None in values
+        if values[0] is None or len(self.entries) >= MOST_ENTRIES:
+            seen[values] = None
+            return
+        seen[values] = entry
+        self.entries.append(entry)
+        if entry.kind != TRUTH and any(values):
+            if entry.kind not in self._shelves:
+                operators = self.catalogue.operators(entry.kind)
+                delays = np.array([self._delays.get(each.gives, 0) for each in operators])
+                self._shelves[entry.kind] = _Shelf(operators, delays)
+            self._shelves[entry.kind].fresh.append(entry)
+
+    def advance(self) -> bool:
+        """Move the clock on by a bit. Returns False if the budget ran out first; a later call goes on."""
+        for attempt in range(2):
+            worked = False
+            for _ in self._jobs:
+                worked = True
+                if self.work >= self.budget:
+                    return False
+            if worked or attempt:
+                return True
+            self.clock += 1
+            self.work += GROUP_WORK
+            self._jobs = self._tick()
+        return True
+
+    def _tick(self) -> Iterator[None]:
+        yield
+        for kind, shelf in list(self._shelves.items()):
+            if shelf.due is not None:
+                yield from self._work_through(kind, shelf, shelf.entries, shelf.due, self.clock - 1)
+        while kind := next((kind for kind, shelf in self._shelves.items() if shelf.fresh), ""):
+            shelf = self._shelves[kind]
+            entries, shelf.fresh = shelf.fresh, []
+            due = self._schedule(entries, shelf)
+            shelf.entries = shelf.entries + entries
+            shelf.due = due if shelf.due is None else np.concatenate([shelf.due, due])
+            yield from self._work_through(kind, shelf, entries, due, -MOST_BITS * 10)
+
+    def _schedule(self, entries: list[Entry], shelf: _Shelf) -> np.ndarray:
+        """When each operator is due on each of some new entries."""
+        logits, calling = shelf.weights[None], np.full(1, self._calling)
+        if self._guide and self._target:
+            for entry in entries:
+                for each in (entry, entry.parent or entry):
+                    each.signature = each.signature or self._target.compare(each.values)
+            self.work += ADVICE_WORK + SIGNATURE_WORK * len(entries)
+            advice = self._guide.advise(entries, self._target, shelf.operators)
+            logits, calling = logits + advice.operators, calling + advice.calling
+            for entry, promise in zip(entries, advice.promise.tolist(), strict=True):
+                if entry.parent:
+                    entry.time = max(entry.time - promise, entry.parent.time + LEAST_STEP)
+        if shelf.learned.any():
+            among = logits[:, shelf.learned]
+            logits = logits.copy()
+            logits[:, shelf.learned] = among - _log_sum(among) + calling[:, None]
+        times = np.array([entry.time for entry in entries])
+        self.work += logits.shape[1] * len(entries) // 8
+        return np.rint(times[:, None] + _log_sum(logits) - logits + shelf.delays).astype(np.int16)
+
+    def _work_through(
+        self, kind: str, shelf: _Shelf, entries: list[Entry], due: np.ndarray, since: int
+    ) -> Iterator[None]:
+        """Try the steps that have fallen due after `since`."""
+        total = _log_sum(shelf.weights[None, ~shelf.learned], self._calling if shelf.learned.any() else None)
+        priors = (total[0, 0] - shelf.weights - self._calling * shelf.learned + shelf.delays).tolist()
+        for lag, method in ((0, self._probe), (LAG, self._grow)):
+            useful = np.array([bool(lag) or each.gives in self.wanted for each in shelf.operators])
+            for number, bits, rows in _falling_due(due, shelf.most, useful, since - lag, self.clock - lag):
+                operator = shelf.operators[number]
+                self.work += 4
+                for steps in self.catalogue.steps(kind, number, bits):
+                    for start in range(0, len(rows), 512):
+                        subjects = [entries[row] for row in rows[start : start + 512]]
+                        method(operator, steps, subjects, priors[number] + bits)
+                        yield
+
+    def _effort(self, operator: Operator, steps: Steps, firsts: list[Any]) -> int:
+        """The work of the steps in one row."""
+        items = sum(map(len, firsts)) if isinstance(firsts[0], str | tuple) else 0
+        count = len(firsts) + items / ITEMS_PER_WORK
+        for pool in steps.pools:
+            count *= len(pool)
+        return int(count * (operator.work + 2 * steps.relative))
+
+    def _probe(self, operator: Operator, steps: Steps, subjects: list[Entry], prior: float) -> None:
+        firsts = [entry.values[0] for entry in subjects]
+        self.work += GROUP_WORK + self._effort(operator, steps, firsts)
+        function, (first, *others) = steps.function, self.wanted[operator.gives]
+        results = starmap(function, product(firsts, *steps.firsts))
+        for subject, *sides in compress(product(subjects, *steps.pools), map(first, results)):
+            for row, wanted in enumerate(others, 1):
+                self.work += 2 + operator.work
+                values = [subject.values[row], *[side.values[row] for side in sides]]
+                if None in values or not wanted(function(*values)):
+                    break
+            else:
+                self.work += self._rows * operator.work
+                self._apply(operator, steps, subject, sides, prior)
+
+    def _grow(self, operator: Operator, steps: Steps, subjects: list[Entry], prior: float) -> None:
+        effort = self._effort(operator, steps, [entry.values[0] for entry in subjects])
+        self.work += GROUP_WORK + effort * (self._rows + 3) * 2 // 3
+        for subject, *sides in product(subjects, *steps.pools):
+            self._apply(operator, steps, subject, sides, prior)
+
+    def _apply(self, operator: Operator, steps: Steps, subject: Entry, sides: list[Side], prior: float) -> None:
+        columns, bits, partial = [subject.values], subject.bits + operator.bits, subject.partial
+        for side in sides:
+            columns.append(side.values)
+            bits += side.bits
+            partial = partial or side.partial
+        if partial:
+            values = tuple([None if None in row else steps.function(*row) for row in zip(*columns, strict=True)])
+        else:
+            values = tuple(map(steps.function, *columns))
+        known = self.seen[operator.gives].get(values, subject)
+        if known and (known.values != values or bits < known.bits):
+            term = steps.term(operator, subject.term, sides)
+            self.add(Entry(term, operator.gives, values, bits, subject.time + prior, subject))
+
+
+def _log_sum(logits: np.ndarray, more: float | None = None) -> np.ndarray:
+    """[rows, 1], to base 2."""
+    return np.log2(np.exp2(logits).sum(1, keepdims=True) + (0 if more is None else 2**more))
+
+
+def _falling_due(
+    due: np.ndarray, most: np.ndarray, useful: np.ndarray, since: int, until: int
+) -> Iterator[tuple[int, int, list[int]]]:
+    """Each operator and length of sides that falls due in that time, with the entries for which it does."""
+    rows, operators = np.nonzero((due <= until) & (due + most > since) & useful)
+    if not len(rows):
+        return
+    start = due[rows, operators].astype(np.int64)
+    first, last = np.maximum(since + 1 - start, 0), np.minimum(until - start, most[operators])
+    counts = last - first + 1
+    offsets = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
+    keys = np.repeat(operators * (MOST_BITS + 1) + first, counts) + offsets
+    order = np.argsort(keys, kind="stable")
+    ordered = np.repeat(rows, counts)[order].tolist()
+    distinct, starts = np.unique(keys[order], return_index=True)
+    bounds = [*starts.tolist(), len(ordered)]
+    for key, begin, end in zip(distinct.tolist(), bounds, bounds[1:], strict=False):
+        yield *divmod(key, MOST_BITS + 1), ordered[begin:end]

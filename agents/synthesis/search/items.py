@@ -1,0 +1,97 @@
+"""The inverses of `each`, `spread` and `keep`: a smaller problem, with a row for each item."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from agents.synthesis.language.library import REPEAT_BITS, Library
+from agents.synthesis.language.terms import INDEX, ITEM, Term, constant
+from agents.synthesis.language.types import ITEM_OF, LISTS, NUMBER, NUMBERS, TEXT, TRUTH
+from agents.synthesis.search.bank import Entry
+from agents.synthesis.search.problem import Known, Problem
+from agents.synthesis.search.signatures import is_subsequence
+from agents.synthesis.search.steps import summaries
+
+MOST_ROWS = 48
+INDEX_BITS, CONTEXT_BITS, NEIGHBOUR_BITS = 2.0, 2.0, 5.0
+
+
+class Itemwise(NamedTuple):
+    """What an operation's function would have to give for some of the subject's items."""
+
+    operation: str
+    kind: str
+    wanted: dict[tuple[int, int], Any]
+    """By example and index."""
+
+
+def itemwise(entry: Entry, kind: str, targets: Sequence[Any]) -> Itemwise | None:
+    """The way, if there is one, in which the answers could come from the entry's items one by one."""
+    first = entry.values[0]
+    if entry.partial or not first:
+        return None
+    pairs = list(zip(entry.values, targets, strict=True))
+    width = len(targets[0]) // len(first)
+    if width and all(len(target) == width * len(value) for value, target in pairs):
+        if width == 1 and kind != TEXT and (entry.kind, kind) != (TEXT, NUMBERS):
+            return Itemwise("each", ITEM_OF[kind], _by_item([list(target) for target in targets]))
+        if entry.kind == kind or (entry.kind, kind) == (LISTS, NUMBERS):
+            chunks = [[y[at : at + width] for at in range(0, len(y), width)] for y in targets]
+            return Itemwise("spread", kind, _by_item(chunks))
+    elif entry.kind == kind and all(is_subsequence(target, value) for value, target in pairs):
+        wanted = {}
+        for row, (value, target) in enumerate(pairs):
+            # Where equal items leave a doubt, the earliest and the latest choice differ.
+            early, late = _kept(value, target), _kept(value[::-1], target[::-1])[::-1]
+            wanted |= {(row, at): kept for at, kept in enumerate(early) if kept == late[at]}
+        return Itemwise("keep", TRUTH, wanted) if wanted else None
+    return None
+
+
+def _by_item(rows: list[list[Any]]) -> dict[tuple[int, int], Any]:
+    return {(row, at): value for row, values in enumerate(rows) for at, value in enumerate(values)}
+
+
+def _kept(value: Any, target: Any) -> list[bool]:
+    flags, at = [], 0
+    for each in value:
+        flags.append(at < len(target) and each == target[at])
+        at += flags[-1]
+    return flags
+
+
+def doubt(entry: Entry, way: Itemwise) -> float:
+    """In bits, against the way. It is least where equal items are always treated alike."""
+    keys = [entry.values[row][at] for row, at in way.wanted]
+    distinct = len(set(zip(keys, way.wanted.values(), strict=True)))
+    if distinct == len(set(keys)):
+        return max(6 - 2 * (len(keys) - distinct), 0)
+    by_index = {(at, value) for (_, at), value in way.wanted.items()}
+    return 2 if len(by_index) == len({at for _, at in way.wanted}) < len(keys) else 7
+
+
+def item_problem(entry: Entry, way: Itemwise, context: Sequence[Known], library: Library) -> Problem:
+    """The function's problem. It may use the item, its position, its neighbours and the `context`."""
+    places = list(way.wanted)
+    places = places[:: -(-len(places) // MOST_ROWS)]
+    places = places[1:] + places[:1]  # The first row is probed, and a first item has no neighbour.
+    subject = Known(entry.term, entry.kind, entry.values, REPEAT_BITS if entry.parent else entry.bits)
+
+    def root(term: Term, kind: str, bits: float, values: Iterator[Any]) -> Known:
+        return Known(term, kind, tuple(values), bits)
+
+    item, lists = ITEM_OF[entry.kind], [(entry.values[row], at) for row, at in places]
+    before: Term = ("subtract", INDEX, constant(1))
+    near = subject.bits / 2 + NEIGHBOUR_BITS
+    roots = [
+        root(ITEM, item, 0, (value[at] for value, at in lists)),
+        root(INDEX, NUMBER, INDEX_BITS, (at + 1 for _, at in lists)),
+        root(("take", entry.term, before), entry.kind, near, (value[:at] for value, at in lists)),
+        root(("take", entry.term, INDEX), entry.kind, near, (value[: at + 1] for value, at in lists)),
+        root(("drop", entry.term, INDEX), entry.kind, near + 1, (value[at + 1 :] for value, at in lists)),
+        root(("item", ("reverse", entry.term), INDEX), item, near + 1, (value[~at] for value, at in lists)),
+        root(("item", entry.term, before), item, near + 1, (value[at - 1] if at else None for value, at in lists)),
+    ]
+    for term, kind, values, bits in [subject, *summaries(subject, library), *context]:
+        if kind in (item, NUMBER) or values is entry.values:
+            roots.append(root(term, kind, bits + CONTEXT_BITS, (values[row] for row, _ in places)))
+    return Problem(tuple(roots), way.kind, tuple(way.wanted[place] for place in places))
