@@ -42,7 +42,7 @@ def show(term: Term, spell: Callable[[str], str] = str) -> str:
         subject, *others = parts
         step = " ".join([spell(node[1]) if head == terms.CALL else head, *map(enclosed, others)])
         while subject[0] == terms.FIELD:
-            subject = subject[1]
+            subject = subject[2]
         if subject in (terms.INPUT, terms.ITEM):
             return step
         before = enclosed(subject) if subject[0] in (terms.SEQUENCE, terms.IF) else expression(subject)

@@ -23,7 +23,7 @@ LEAST_WEIGHT = 0.1  # Of a learned operation that has long gone unused. A new on
 # Lengths in bits.
 TYPE_BITS = 2.0  # An operation is one of those for its subject's type, not one of all.
 REPEAT_BITS = 3.0  # To name a term that the program already has.
-PIECE_BITS, IF_BITS, FIELD_BITS = 2.0, 5.0, 1.0
+PIECE_BITS, IF_BITS = 2.0, 5.0
 LETTER_BITS = 5.0
 
 
@@ -180,7 +180,7 @@ class Library:
         if head in CLASSES:
             return class_bits(head)
         if head == terms.FIELD:
-            return FIELD_BITS
+            return term[1]
         if head in (terms.OTHERWISE, "write"):  # The notation is the same for all candidates.
             return self.bits(term[1], seen)
         if not (parts := terms.parts(term)):

@@ -4,7 +4,6 @@ import decimal
 import functools
 import re
 from decimal import Decimal
-from itertools import chain, pairwise
 
 from agents.synthesis.language.sequences import bounded
 from agents.synthesis.language.types import LARGEST, LONGEST
@@ -27,13 +26,6 @@ def span(first: int, last: int) -> tuple[int, ...] | None:
     """From one number to the other, up or down."""
     step = 1 if last >= first else -1
     return tuple(range(first, last + step, step)) if abs(last - first) < LONGEST else None
-
-
-def fill(items: tuple[int, ...]) -> tuple[int, ...] | None:
-    """Counting from each number to the next."""
-    if sum(abs(b - a) for a, b in pairwise(items)) >= LONGEST:
-        return None
-    return (*chain.from_iterable(range(a, b, 1 if b > a else -1) for a, b in pairwise(items)), *items[-1:])
 
 
 def from_digits(items: tuple[int, ...]) -> int | None:

@@ -159,7 +159,6 @@ _ROWS: list[_Row] = [
     ("wrap", lambda x, m: tuple([v % m for v in x]) if m else None, NUMBERS, [MODULUS], NUMBERS, COMMON),
     ("count to", lambda k: tuple(range(1, k + 1)) if k <= LONGEST else None, NUMBER, [], NUMBERS, USUAL),
     ("span", n.span, NUMBER, [OPERAND], NUMBERS, USUAL),
-    ("fill", n.fill, NUMBERS, [], NUMBERS, RARE),
     ("copies", lambda v, k: s.repeat((v,), k), NUMBER, [COUNT], NUMBERS, USUAL),
     ("digits of", lambda k: tuple(map(int, str(abs(k)))), NUMBER, [], NUMBERS, USUAL),
     ("from digits", n.from_digits, NUMBERS, [], NUMBER, RARE),

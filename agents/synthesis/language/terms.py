@@ -5,7 +5,7 @@ Beside the operations there are:
     (CONSTANT, value)
     (TABLE, pairs)              a table, as a tuple of keys with their values
     (ARGUMENT, position)        an argument of the program
-    (FIELD, term)               a part of the input. It becomes an argument when the program is named
+    (FIELD, bits, term)         a part of the input, and its length. It becomes an argument of a learned operation
     (FUNCTION, body)            a function of ITEM and INDEX, for an operation such as `each`
     (IF, test, yes, no)
     (OTHERWISE, term, other)    the other, where the term has no value
@@ -40,7 +40,7 @@ def sequence(pieces: Sequence[Term]) -> Term:
 
 def parts(term: Term) -> Sequence[Term]:
     """The terms directly inside it."""
-    return () if term[0] in (CONSTANT, TABLE, ARGUMENT) else term[1 + (term[0] == CALL) :]
+    return () if term[0] in (CONSTANT, TABLE, ARGUMENT) else term[1 + (term[0] in (CALL, FIELD)) :]
 
 
 def with_parts(term: Term, new: Sequence[Term]) -> Term:

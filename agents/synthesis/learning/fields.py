@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from agents.synthesis.language.library import number_bits
 from agents.synthesis.language.terms import INPUT, Term, constant
 from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.language.types import TEXT, TEXTS
@@ -15,7 +16,8 @@ REST: Term = ("after", BODY, constant(SPACE), constant(1))
 """The same without its opening word."""
 MOST_WORDS = 12  # How far from either end a word can be picked out.
 MOST_KEYWORDS = 6
-LIKELY, LESS_LIKELY, UNLIKELY = 2.0, 5.0, 8.0  # Bits.
+LIKELY, LESS_LIKELY, UNLIKELY = 4.0, 7.0, 9.0  # Bits.
+MARK_BITS, LETTER_BITS = 2.0, 6.0  # To take a mark for a separator, and to take a letter for one.
 
 
 class Field(NamedTuple):
@@ -28,8 +30,8 @@ def shared_start(*sequences: Any) -> Any:
     return os.path.commonprefix(sequences)  # noqa: RUF071 (they are no paths)
 
 
-def fields(bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
-    """Fields of the first body. The others follow it in the order of their likeness to it.
+def fields(base: Term, bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
+    """Fields of the first body, which is the value of `base`. The others follow it in the order of their likeness to it.
 
     `letters` are symbols that answers are made of, which are unlikely to be separators.
     """
@@ -41,9 +43,9 @@ def fields(bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
             doubtful = any(mark in letters for mark in marks[:count])
             if doubtful and len(group) < 4:
                 break
-            for term, kind, bits in _from_words(group, marks[:count]):
-                yield Field(term, kind, bits + 6 * doubtful + count / 4)
-        yield from _from_symbols(group)
+            for term, kind, bits in _from_words(base, group, marks[:count]):
+                yield Field(term, kind, bits + LETTER_BITS * doubtful + MARK_BITS * count)
+        yield from _from_symbols(base, group)
 
 
 def separators(bodies: Sequence[str], letters: Container[str]) -> str:
@@ -62,8 +64,8 @@ def keywords(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:
     return tuple(word for word in dict.fromkeys(lists[0]) if all(word in other for other in lists))
 
 
-def _listed(marks: str) -> Term:
-    return ("words", BODY, constant(marks)) if marks else ("words", BODY)
+def _listed(base: Term, marks: str) -> Term:
+    return ("words", base, constant(marks)) if marks else ("words", base)
 
 
 def _ends(sequences: Sequence[Any]) -> tuple[int, int]:
@@ -79,16 +81,17 @@ def _inner(term: Term, opening: int, closing: int) -> Term:
     return ("drop last", term, constant(closing)) if closing else term
 
 
-def _from_words(bodies: Sequence[str], marks: str) -> Iterator[Field]:
-    listed, lists = _listed(marks), [words(body, marks) for body in bodies]
+def _from_words(base: Term, bodies: Sequence[str], marks: str) -> Iterator[Field]:
+    listed, lists = _listed(base, marks), [words(body, marks) for body in bodies]
     fixed, first = keywords(lists), lists[0]
     for index in [*range(len(first))[:MOST_WORDS], *range(-1, -len(first) - 1, -1)[:MOST_WORDS]]:
         steady = len(lists) > 1 and all(each[index : index + 1 or None] == (first[index],) for each in lists)
         if not steady or len(lists) < 4:
             # Where the number of words varies, those far from the end that they are counted from shift.
             shifts = any(len(each) != len(first) for each in lists) and abs(2 * index + 1) > len(first) + 1
-            position = constant(index + (index >= 0))
-            yield Field(("item", listed, position), TEXT, LESS_LIKELY if shifts or steady else LIKELY)
+            position = index + (index >= 0)
+            bits = (LESS_LIKELY if shifts or steady else LIKELY) + number_bits(position) / 2
+            yield Field(("item", listed, constant(position)), TEXT, bits)
     if max(map(len, lists)) < 2:
         return
     opening, closing = _ends(lists)
@@ -106,14 +109,14 @@ def _from_words(bodies: Sequence[str], marks: str) -> Iterator[Field]:
             yield from (Field((side, inner, constant(word)), TEXTS, LIKELY + 1) for side in ("up to", "past"))
 
 
-def _from_symbols(bodies: Sequence[str]) -> Iterator[Field]:
+def _from_symbols(base: Term, bodies: Sequence[str]) -> Iterator[Field]:
     """What lies between the shared opening and close, which may share a few symbols more by chance."""
     opening, closing = _ends(bodies)
     body = bodies[0]
-    yield Field(_inner(BODY, opening, closing), TEXT, LESS_LIKELY if SPACE in body else LIKELY)
+    yield Field(_inner(base, opening, closing), TEXT, LESS_LIKELY if SPACE in body else LIKELY)
     word_start = body.rfind(SPACE, 0, opening) + 1
     for start in (word_start, len(body[:word_start].rstrip(SPACE))):
-        yield Field(_inner(BODY, start, 0), TEXT, LIKELY if 2 * SPACE in body else LESS_LIKELY)
+        yield Field(_inner(base, start, 0), TEXT, LIKELY if 2 * SPACE in body else LESS_LIKELY)
 
 
 def columns(rest: Term, texts: Sequence[str]) -> Iterator[Field]:
@@ -126,11 +129,11 @@ def columns(rest: Term, texts: Sequence[str]) -> Iterator[Field]:
                 yield Field(("item", ("split", rest, constant(separator)), constant(position)), TEXT, 1)
 
 
-def vocabulary(bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
+def vocabulary(base: Term, bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
     """For many inputs of free form: a first or last word, and the other words as keywords group them."""
     marks = "".join(s for s in separators(bodies, letters) if len({body.count(s) for body in bodies}) == 1)
     for marks in dict.fromkeys((marks, "")):  # noqa: B020
-        listed, lists = _listed(marks), [words(body, marks) for body in bodies]
+        listed, lists = _listed(base, marks), [words(body, marks) for body in bodies]
         counts = Counter(word for each in lists for word in dict.fromkeys(each))
         opening, closing = _ends(lists)
         inner = _inner(listed, opening, closing)

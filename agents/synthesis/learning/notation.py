@@ -9,7 +9,7 @@ from agents.synthesis.language.terms import INPUT, Term, constant
 from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT, TEXTS
 from agents.synthesis.learning import fields
-from agents.synthesis.learning.fields import BODY, LESS_LIKELY, LIKELY, REST, UNLIKELY, Field
+from agents.synthesis.learning.fields import BODY, LIKELY, REST, UNLIKELY, Field
 from agents.synthesis.search.problem import Known, Problem
 
 Example = tuple[str, str]
@@ -79,26 +79,26 @@ def read(examples: Sequence[Example], library: Library, letters: Container[str],
 
     found = [Field(("numbers", rest), NUMBERS, 0)] if given else []
     if not (given and written):
-        bias = LESS_LIKELY * bool(given)
-        free = fields.vocabulary(bodies, letters) if classes else ()
-        found += [each._replace(bits=each.bits + bias) for each in [*free, *_texts(rest, rests, bodies, letters)]]
+        bias = 5 * bool(given)
+        free = fields.vocabulary(rest, rests, letters) if classes else ()
+        found += [each._replace(bits=each.bits + bias) for each in [*free, *_texts(rest, rests, letters)]]
     roots: dict[tuple[str, tuple], Known] = {}
     for term, kind, bits in sorted(dict.fromkeys(found), key=lambda field: field.bits):
         values = tuple(map(library.compiled(term), inputs))
-        roots.setdefault((kind, values), Known((terms.FIELD, term), kind, values, bits))
+        roots.setdefault((kind, values), Known((terms.FIELD, bits, term), kind, values, bits))
     kind, targets = (NUMBERS, tuple(map(numbers.numbers, answers))) if written else (TEXT, answers)
     return Reading(Problem(tuple(roots.values()), kind, targets, tuple((text,) for text in inputs)), written)
 
 
-def _texts(rest: Term, rests: Sequence[str], bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
-    yield Field(rest, TEXT, 0 if rest == REST else LIKELY)
+def _texts(rest: Term, rests: Sequence[str], letters: Container[str]) -> Iterator[Field]:
+    yield Field(rest, TEXT, 0 if rest == REST else 2)
     if any(len(words(text)) > 1 for text in rests):
-        yield Field(("words", rest), TEXTS, LIKELY)
+        yield Field(("words", rest), TEXTS, 3)
     yield from fields.columns(rest, rests[:ALIGNED])
-    yield from fields.fields(bodies[:ALIGNED], letters)
-    yield Field(INPUT, TEXT, UNLIKELY if bodies[0] else 0)
+    yield from fields.fields(rest, rests[:ALIGNED], letters)
+    yield Field(INPUT, TEXT, UNLIKELY if rests[0] else 0)
     counts = [len(numbers.numbers(text)) for text in rests[:ALIGNED]]
     if min(counts):
-        yield Field(("numbers", rest), NUMBERS, LESS_LIKELY)
+        yield Field(("numbers", rest), NUMBERS, LIKELY)
         for position in range(1, min(*counts, MOST_NUMBERS) + 1):
-            yield Field(("item", ("numbers", rest), constant(position)), NUMBER, LESS_LIKELY)
+            yield Field(("item", ("numbers", rest), constant(position)), NUMBER, LIKELY + position)

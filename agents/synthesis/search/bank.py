@@ -72,7 +72,7 @@ class _Shelf:
 
     def __post_init__(self) -> None:
         self.most = np.array([MOST_BITS * bool(each.roles) for each in self.operators], np.int16)
-        self.learned = np.array([len(each.head) > 1 for each in self.operators], bool)
+        self.learned = np.array([each.learned for each in self.operators], bool)
         self.weights = np.log2([each.weight for each in self.operators])
 
 
@@ -221,10 +221,7 @@ class Bank:
             columns.append(side.values)
             bits += side.bits
             partial = partial or side.partial
-        if partial:
-            values = tuple([None if None in row else steps.function(*row) for row in zip(*columns, strict=True)])
-        else:
-            values = tuple(map(steps.function, *columns))
+        values = steps.values(subject.values, sides) if partial else tuple(map(steps.function, *columns))
         known = self.seen[operator.gives].get(values, subject)
         if known and (known.values != values or bits < known.bits):
             term = steps.term(operator, subject.term, sides)

@@ -54,6 +54,11 @@ class Operator(NamedTuple):
     weight: float
     """How likely it is, beside the others of its kind for the same subject."""
     work: int
+    behaviour: tuple[float, ...] = ()
+
+    @property
+    def learned(self) -> bool:
+        return self.head[0] == terms.CALL
 
 
 class Side(NamedTuple):
@@ -79,6 +84,10 @@ class Steps(NamedTuple):
         if self.relative:
             return (*operator.head, subject, _of(sides[0].term, subject))
         return (*operator.head, subject, *[side.term for side in sides])
+
+    def values(self, subject: tuple[Any, ...], sides: Sequence[Side]) -> tuple[Any, ...]:
+        rows = zip(subject, *[side.values for side in sides], strict=True)
+        return tuple([None if None in row else self.function(*row) for row in rows])
 
 
 def _of(summary: Term, subject: Term) -> Term:
@@ -127,11 +136,11 @@ class Catalogue:
     def _calls(self, subject: str) -> Iterator[Operator]:
         library = self._library
         for name in self._learned:
-            _, takes, gives, _ = library.definitions[name]
+            _, takes, gives, behaviour = library.definitions[name]
             if takes[0] == subject:
                 own = library.call_bits(name)
                 bits, work = own + library.operation_bits(terms.CALL), 3 + library.size(name)[0] // 3
-                yield Operator((terms.CALL, name), library.function(name), takes[1:], gives, bits, 2**-own, work)
+                yield Operator((terms.CALL, name), library.function(name), takes[1:], gives, bits, 2**-own, work, behaviour)
 
     def steps(self, subject: str, number: int, bits: int) -> list[Steps]:
         """The steps of that operator whose sides are so long."""
@@ -222,12 +231,12 @@ class Catalogue:
                 for operator in self.operators(role.argument)
                 if operator.gives == role.result and not any(isinstance(r, Takes) for r in operator.roles)
             ]
-            total = sum(operator.weight for operator, _ in fitting if len(operator.head) == 1)
+            total = sum(operator.weight for operator, _ in fitting if not operator.learned)
             if role.argument == NUMBER:
-                calls = [each for each in self.operators(LIST_OF[NUMBER]) if len(each.head) > 1]
+                calls = [each for each in self.operators(LIST_OF[NUMBER]) if each.learned]
                 fitting += [(each, ("only", ITEM)) for each in calls if each.gives == role.result]
             self._pools["on items", role] = [
-                (operator, subject, math.log2((total if len(operator.head) == 1 else 2) / operator.weight))
+                (operator, subject, math.log2((2 if operator.learned else total) / operator.weight))
                 for operator, subject in fitting
             ]
         return self._pools["on items", role]
