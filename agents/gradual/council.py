@@ -1,132 +1,143 @@
-"""The models together: each learns from every exchange, and has a record of how its proposals fared."""
+"""The models together: each learns from every exchange, and the best-founded proposal is the answer."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
+from agents.gradual import literacy
 from agents.gradual.examples import Example, Model, Proposal
+from agents.gradual.models.commands import Commands
 from agents.gradual.models.facts import Facts, Tables, forms
 from agents.gradual.models.rules import Rules
 from agents.gradual.models.trials import Trials
-from agents.gradual.models.verdicts import Verdicts
+from agents.gradual.workshop import Workshop
+from agents.schemas import Saved, Schema
+from agents.synthesis.language import terms
 
-MODEL_NAMES = ("facts", "tables", "rules", "verdicts", "trials")
-FACTS, TABLES, RULES, VERDICTS, TRIALS = range(len(MODEL_NAMES))
+SCHEMA = Schema()
+MODEL_NAMES = ("facts", "tables", "rules", "commands", "trials")
+FACTS, TABLES, RULES, COMMANDS, TRIALS = range(len(MODEL_NAMES))
 RATES = (1, 0.3, 0.1)  # How fast each running mean of a model's record follows its latest outcome.
-FEATURES = 5 + len(RATES)
 STABLE = 8  # A mistake after so many right answers in a row means that the hidden facts have changed.
-ROTE = 20
+LATEST = 20  # Exchanges over which refusals and answers by rote are remembered.
+SHORT_ANSWER, LITERACY_EXAMPLES = 8, 200  # Bytes in an answer that may teach notation, and the examples looked at.
 
 
-class Outcome(NamedTuple):
-    model: int
-    reward: float
-
-
-@dataclass
 class Council:
-    search: bool
-    reuse: bool
-    rules: Rules
-    facts: Facts = field(default_factory=Facts)
-    tables: Tables = field(default_factory=Tables)
-    verdicts: Verdicts = field(default_factory=Verdicts)
-    trials: Trials = field(default_factory=Trials)
-    question: bytes = b""
-    proposals: list[Proposal | None] = field(default_factory=lambda: [None] * len(MODEL_NAMES))
-    """Each model's, for that question."""
-    records: list[list[float]] = field(default_factory=lambda: [[0.0] * len(RATES) for _ in MODEL_NAMES])
-    refused: list[tuple[bytes, bytes]] = field(default_factory=list)
-    """The latest questions with the answers that were wrong for them, since the last change."""
-    by_rote: list[bytes | None] = field(default_factory=list)
-    """For each of the latest examples, its question if only memory had the answer."""
-    untold: int = 0
-    """Wrong answers in a row whose feedback did not show the right one."""
-    streak: int = 0
+    def __init__(self, workshop: Workshop) -> None:
+        self._workshop, self._settings = workshop, workshop.settings
+        self._facts, self._rules = Facts(), Rules(workshop)
+        self._commands = Commands(workshop, self._rules)
+        self.models: tuple[Model, ...] = (self._facts, Tables(), self._rules, self._commands, Trials())
+        self._question = b""
+        self._proposed: list[bytes | None] = [None] * len(MODEL_NAMES)
+        """Each model's answer to that question."""
+        self._records = [[0.0] * len(RATES) for _ in MODEL_NAMES]
+        self._refused: list[tuple[bytes, bytes]] = []
+        """The latest questions with the answers that were wrong for them, since the last change."""
+        self._by_rote: list[bytes | None] = []
+        """For each of the latest examples, its question if only memory had the answer."""
+        self._latest: list[tuple[bytes, bytes]] = []
+        self._untold = 0
+        """Wrong answers in a row whose feedback did not show the right one."""
+        self._streak = 0
 
-    @property
-    def models(self) -> tuple[Model, ...]:
-        return self.facts, self.tables, self.rules, self.verdicts, self.trials
+    def choose(self, question: bytes) -> tuple[int, bytes] | None:
+        """The model with the most evidence and the best record of late, and its answer."""
+        blind = self._untold > 1
+        reasoning = self._settings.search and not (blind and len(question) == 1)
+        asked = (True, self._settings.reuse, reasoning and not self._commands.is_sure(question), reasoning, blind)
+        proposals: dict[int, Proposal] = {
+            index: proposal
+            for index, model in enumerate(self.models)
+            if asked[index] and (proposal := model.propose(question)) and (question, proposal.answer) not in self._refused
+        }
+        self._question = question
+        self._proposed = [proposals[index].answer if index in proposals else None for index in range(len(asked))]
+        if not proposals:
+            return None
+        best = max(proposals, key=lambda index: proposals[index].evidence + sum(self._records[index]) / len(RATES))
+        return best, proposals[best].answer
 
-    def propose(self, question: bytes) -> list[Proposal | None]:
-        blind = self.untold > 1
-        reasoning = self.search and not (blind and len(question) == 1)
-        consulted = (True, self.reuse, reasoning, reasoning, blind)
-        proposals = [
-            model.propose(question) if asked else None
-            for model, asked in zip(self.models, consulted, strict=True)
-        ]
-        self.question = question
-        self.proposals = [
-            None if each and (question, each.answer) in self.refused else each for each in proposals
-        ]
-        return self.proposals
-
-    def features(self) -> list[list[float]]:
-        """For each model, what the controller knows of its proposal."""
-        answers = [each and each.answer for each in self.proposals]
-        return [
-            [
-                each is not None,
-                each.evidence if each else 0,
-                answers.count(each.answer) - 1 if each else 0,
-                min(self.streak / STABLE, 2),
-                self.streak == 0,
-                *record,
-            ]
-            for each, record in zip(self.proposals, self.records, strict=True)
-        ]
-
-    def learn(self, example: Example, latest: bool) -> list[Outcome]:
-        """Teach an example. If it is the `latest`, returns what each proposal would have earned."""
-        latest = latest and example.question == self.question
-        answers = [each.answer if each and latest else None for each in self.proposals]
+    def learn(self, example: Example, latest: bool) -> None:
+        """Teach an example. One that is not the `latest` has been read anew."""
+        latest = latest and example.question == self._question
+        proposed = [each if latest else None for each in self._proposed]
         if latest:
-            upset = self.streak >= STABLE and not example.right
-            if upset or self.facts.contradicts(example):
-                self._change()
-            if upset:
-                self.rules.change()
-            self.streak = self.streak + 1 if example.right else 0
+            self._notice_change(example)
+            self._keep_records(example, proposed)
         if not example.right:
-            self.untold = self.untold + 1 if example.answer is None else 0
+            self._untold = self._untold + 1 if example.answer is None else 0
             if example.said is not None:
-                self.refused = [*self.refused[-ROTE:], (example.question, example.said)]
+                self._refused = [*self._refused[-LATEST:], (example.question, example.said)]
+        if example.answer is not None:
+            self._workshop.note(example.answer)
+            self._read(example.question, example.answer)
 
-        if self.search and self.untold < 2 and not self._is_rote(example, answers):
-            self.rules.learn(
-                example, answers[RULES], self.tables.known if latest and not example.right else None
-            )
-            self.verdicts.learn(example, answers[VERDICTS])
-        self.facts.learn(example)
-        self.trials.learn(example)
-        if example.answer != answers[RULES]:
-            self.tables.learn(example)
+        reasoning = self._settings.search and self._untold < 2 and not self._is_rote(example, proposed)
+        by_name = self._commands.takes_charge(example.question)
+        settled = self._commands.is_sure(example.question) and example.right
+        taught = {
+            FACTS: True,
+            TABLES: example.answer not in (proposed[RULES], proposed[COMMANDS]),
+            RULES: reasoning and not settled,
+            COMMANDS: reasoning,
+            TRIALS: True,
+        }
+        for index, model in enumerate(self.models):
+            if taught[index]:
+                model.learn(example, proposed[index], latest and not (index == RULES and by_name))
 
-        outcomes = [
-            Outcome(index, 1 if answer == example.answer else -1)
-            for index, answer in enumerate(answers)
-            if answer is not None and (example.answer is not None or answer == example.said)
-        ]
-        for index in range(len(MODEL_NAMES)) if latest else ():
-            reward = dict(outcomes).get(index, 0)
-            self.records[index] = [
-                mean + rate * (reward - mean) for mean, rate in zip(self.records[index], RATES, strict=True)
-            ]
-        return outcomes
+    def _notice_change(self, example: Example) -> None:
+        upset = self._streak >= STABLE and not example.right
+        if upset or self._facts.contradicts(example):
+            self._refused = []
+            for model in self.models:
+                if upset or model is not self._rules:
+                    model.change()
+        self._streak = self._streak + 1 if example.right else 0
 
-    def _change(self) -> None:
-        for model in (self.facts, self.tables, self.trials):
-            model.change()
-        self.refused = []
+    def _keep_records(self, example: Example, proposed: list[bytes | None]) -> None:
+        """Feedback shows what every proposal would have earned."""
+        for record, answer in zip(self._records, proposed, strict=True):
+            judged = answer is not None and (example.answer is not None or answer == example.said)
+            reward = judged * (1 if answer == example.answer else -1)
+            record[:] = [mean + rate * (reward - mean) for mean, rate in zip(record, RATES, strict=True)]
 
-    def _is_rote(self, example: Example, answers: list[bytes | None]) -> bool:
+    def _read(self, question: bytes, answer: bytes) -> None:
+        """See whether the latest answers show which bytes are digits, letters or signs."""
+        is_new = (question, answer) not in self._latest
+        self._latest = [(question, answer), *self._latest[: LITERACY_EXAMPLES - 1]] if len(answer) <= SHORT_ANSWER else []
+        if is_new and self._latest and self._settings.search:
+            alike = [pair for pair in self._latest if pair[0][-1] == question[-1] and abs(len(pair[0]) - len(question)) < SHORT_ANSWER]
+            if roles := literacy.roles(self._workshop.decode(dict.fromkeys(alike))):
+                change = self._workshop.alphabet.assign(roles)
+                self._commands.rewrite(lambda term: terms.respell_term(term, change))
+
+    def _is_rote(self, example: Example, proposed: list[bytes | None]) -> bool:
         """Whether memory has lately done better than programs on questions of this form."""
-        remembered = example.answer is not None and answers[FACTS] == example.answer != answers[RULES]
-        self.by_rote = [*self.by_rote[-ROTE:], example.question if remembered else None]
+        remembered = example.answer is not None and proposed[FACTS] == example.answer
+        remembered = remembered and example.answer not in (proposed[RULES], proposed[COMMANDS])
+        self._by_rote = [*self._by_rote[-LATEST:], example.question if remembered else None]
         own = dict(forms(example.question))
-        alike = [
-            question
-            for question in self.by_rote
-            if question and any(form in own for form, _ in forms(question))
-        ]
-        return len(alike) > 2
+        return sum(any(form in own for form, _ in forms(question)) for question in self._by_rote if question) > 2
+
+    def get_state(self) -> Saved:
+        return SCHEMA.stamped(
+            {
+                "models": {name: model.get_state() for name, model in zip(MODEL_NAMES, self.models, strict=True)},
+                "question": self._question,
+                "proposed": list(self._proposed),
+                "records": [list(each) for each in self._records],
+                "refused": list(self._refused),
+                "by rote": list(self._by_rote),
+                "latest": list(self._latest),
+                "untold": self._untold,
+                "streak": self._streak,
+            }
+        )
+
+    def set_state(self, state: Saved) -> None:
+        state = SCHEMA.upgraded(state)
+        for name, model in zip(MODEL_NAMES, self.models, strict=True):
+            model.set_state(state["models"][name])
+        self._question, self._untold, self._streak = state["question"], state["untold"], state["streak"]
+        self._records = [list(each) for each in state["records"]]
+        self._proposed, self._refused = list(state["proposed"]), list(state["refused"])
+        self._by_rote, self._latest = list(state["by rote"]), list(state["latest"])

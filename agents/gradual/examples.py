@@ -1,9 +1,9 @@
-"""What the dialogue tells the models, and what they answer."""
+"""What the dialogue tells the models, and the one interface that they have."""
 
-import os
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from agents.interface import SILENCE
+from agents.schemas import Saved
 
 SPACE = bytes([SILENCE])
 
@@ -25,23 +25,29 @@ class Example(NamedTuple):
 class Proposal(NamedTuple):
     answer: bytes
     evidence: float
-    """From 0 to 1: the model's own grounds. The controller learns what they are worth."""
+    """The model's own grounds: 0 for a guess, 1 for what it is sure of, more for what overrules the others."""
 
 
 class Model(Protocol):
     def propose(self, question: bytes) -> Proposal | None: ...
 
+    def learn(self, example: Example, proposed: bytes | None, may_search: bool) -> None:
+        """Take in an example for which it had `proposed` an answer."""
+
+    def change(self) -> None:
+        """The teacher's hidden facts, or its task, seem to have changed."""
+
     def explain(self) -> list[str]:
         """What its latest proposals rest on, in readable lines."""
+
+    def get_state(self) -> Saved: ...
+
+    def set_state(self, state: Saved) -> None: ...
 
 
 def words(question: bytes) -> list[bytes]:
     """The words of a question, without the byte that ends it."""
     return [word for word in (question[:-1] or question).split(SPACE) if word]
-
-
-def shared_start(*sequences: Any) -> Any:
-    return os.path.commonprefix(sequences)  # noqa: RUF071 (they are no paths)
 
 
 def quote(text: bytes) -> str:

@@ -1,28 +1,31 @@
 """The settings of the gradual agent."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from agents.checks import require_count, require_number
+from agents.checks import require_count, require_known, require_number
 
 
 @dataclass(frozen=True)
 class GradualSettings:
-    """Models that learn programs, facts and predicates, and a Q-network that chooses among them."""
+    """A search for programs that builds on what it has learned, and a network that guides it."""
 
     search: bool = True
-    """Whether to search for programs and predicates. Without it the agent only remembers."""
+    """Whether to search for programs. Without it the agent only remembers."""
     reuse: bool = True
-    """Whether to build on earlier programs and tables. Without it, one that is out of use is dropped."""
+    """Whether to build on earlier programs and tables. Without it nothing that is learned becomes an operation."""
+    guide: Literal["network", "counts"] = "network"
+    """What orders the search: the network, or just how often each operation has served."""
     search_rate: int = 150
-    """How many programs the search may try for each byte that the teacher sends."""
+    """The work that searches may do. Every limit on them is a multiple of this."""
     width: int = 32
-    """The size of each of the controller's two hidden layers."""
+    """The size of each hidden layer in the part of the network that learns in the agent's life."""
     batch_size: int = 32
-    """Proposals in each of the controller's updates."""
-    replay_capacity: int = 4_096
-    """How many of the latest proposals are kept to draw from."""
+    """Steps of programs in each of the network's updates."""
+    replay_capacity: int = 1_024
+    """How many of the latest such steps are kept to draw from."""
     learning_rate: float = 3e-3
-    """Adam's step size. With 0 the controller learns nothing."""
+    """Adam's step size. With 0 the network stays as it was born."""
 
     def __post_init__(self) -> None:
         for name in ("search_rate", "width", "batch_size", "replay_capacity"):
@@ -30,4 +33,5 @@ class GradualSettings:
         for name in ("search", "reuse"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}")
+        require_known("guide", self.guide, ("network", "counts"))
         require_number("learning_rate", self.learning_rate, most=1)

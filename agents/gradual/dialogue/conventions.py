@@ -1,13 +1,15 @@
 """The teacher's present habits, learned from the turns since the learner last did well."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agents.gradual.dialogue import feedback, frames
 from agents.gradual.dialogue.feedback import Correction, Reader
 from agents.gradual.dialogue.frames import Clues, Cut, Frame, Speech
 from agents.gradual.examples import Example
+from agents.schemas import Saved, Schema
 
+SCHEMA = Schema()
 SETTLED = 3  # So many right answers in a row show that the conventions are understood.
 KEPT, FITTED = 32, 6  # Turns kept, and the latest of them that frames are fitted to and that are read again.
 REFITS = FITTED + 1  # After a surprise the frame is fitted again so often, as more turns come in.
@@ -25,6 +27,15 @@ class Turn(NamedTuple):
     right: bool
     sure: bool
     """False where the -1 may have been for speaking out of turn."""
+    scored: bool
+    """Whether a reward came as the answer ended."""
+
+    def saved(self) -> tuple[Any, ...]:
+        return tuple(self.speech), *self[1:]
+
+
+def restored_turn(saved: tuple[Any, ...]) -> Turn:
+    return Turn(Speech(*saved[0]), *saved[1:])
 
 
 @dataclass
@@ -46,12 +57,21 @@ class Conventions:
     lost: int = 0
     """Turns since the learner last did well. The more there are, the more bytes must pass between fits."""
     rested: int = 0
+    is_prompt: bool = True
+    """False for a teacher whose rewards come late, or whose corrections come with none."""
+    remark: bytes | None = None
+    """What the teacher has said after each of the latest answers, if it rewarded and corrected none of them."""
+    confirmed: bool = False
+    """Whether frame and reader have led to success, and nothing has surprised them since."""
 
     def question(self, speech: Speech) -> bytes:
         return speech.text[self._start(speech) :]
 
     def advance(self, turn: Turn | None, speech: Speech, foreseen: bool) -> list[Example]:
         """Take in a turn and the speech after it. Returns its example, after any that now read otherwise."""
+        if turn is not None and self._is_ungraded(turn, speech, foreseen):
+            self.turns, self.taught, self.sample, self.whole = [], [], self.question(speech), True
+            return []
         if turn is not None:
             if not self.turns:  # Its feedback was in the old style, which later frames need not fit.
                 start = (
@@ -62,7 +82,8 @@ class Conventions:
                 turn, self.whole = turn._replace(speech=turn.speech._replace(start=start)), turn.sure
             self.turns, self.taught = [*self.turns, turn], [*self.taught, None]
             self.streak = self.streak + 1 if turn.right else 0
-        self.lost = 0 if self.streak >= SETTLED else self.lost + 1
+        self.confirmed = self.confirmed and foreseen and self._is_legible(turn, speech)
+        self.lost = 0 if self.streak >= SETTLED or self.confirmed else self.lost + 1
         self.rested += len(speech.text)
         alert = self.rested >= min(self.lost // 10, LONGEST_REST)
         self.rested *= not alert
@@ -74,6 +95,9 @@ class Conventions:
             before, self.sample, self.whole = self.sample[:-1], speech.text[start:], True
             for byte in dict.fromkeys(self.sample[:-1]):
                 self.changes[byte] = self.changes.get(byte, 0) + (byte not in before)
+        elif self.confirmed and turn and not turn.right:
+            self.turns, self.taught = self.turns[-1:], self.taught[-1:]
+            self.sample, self.whole = self.question(speech), True
         elif len(self.turns) == KEPT:
             self.turns, self.taught = self.turns[FITTED:], self.taught[FITTED:]
             self.refits = max(self.refits, 1)  # So long without success, the frame may be at fault.
@@ -81,7 +105,7 @@ class Conventions:
             self.sample = b""  # The teacher may have given the task up, and the sample would mislead.
         if speech.start and speech.start < len(speech.text):
             self.sample, self.whole = speech.text[speech.start :], True
-        if not foreseen or (not fresh and self._is_doubtful(speech)):
+        if not foreseen or (not (fresh or self.confirmed) and self._is_doubtful(speech)):
             self.refits = REFITS
         if alert and self.refits and ((evidence := [] if fresh else self._evidence(speech)) or fresh):
             self.refits -= 1
@@ -93,8 +117,31 @@ class Conventions:
                     self.trusted_cuts, *(cut for cut in self.frame if not self._clues().has_letters(cut))
                 )
                 _promote(self.trusted_readers, self.reader)
+                self.confirmed = bool(self.reader.head and self.reader.stop)
             self.turns, self.taught = [], []
         return examples
+
+    def _is_ungraded(self, turn: Turn, speech: Speech, foreseen: bool) -> bool:
+        """Whether the turn was a mere test: no reward, and the same remark as ever, which shows no answer."""
+        before, self.remark = self.remark, None
+        if turn.scored or turn.right:
+            self.is_prompt = turn.scored
+        elif self.is_prompt and foreseen:
+            said = speech.text[: self._start(speech)]
+            self.is_prompt = before in (None, said)
+            self.remark = said if self.is_prompt and not self._shows_answer(turn, said) else None
+        return self.remark is not None
+
+    def _shows_answer(self, turn: Turn, said: bytes) -> bool:
+        return bool(self.reader.head and self.reader.span(Correction(b"", turn.given, said)))
+
+    def _is_legible(self, turn: Turn | None, speech: Speech) -> bool:
+        """Whether a correction is just what the reader expects."""
+        if not turn or turn.right:
+            return True
+        correction = Correction(b"", turn.given, speech.text[: self._start(speech)])
+        opens = correction.feedback.startswith(self.reader.head or b"")
+        return opens and bool(self.reader.span(correction)) and not self.reader.refuted_by(correction)
 
     def _clues(self) -> Clues:
         return Clues(self.sample, self.whole, self.changes, self.trusted_cuts)
@@ -173,6 +220,33 @@ class Conventions:
     def explain(self) -> list[str]:
         ends = f"feedback ends {self.frame.correction}, a question {self.frame.question}"
         return [ends, str(self.reader)] if self.frame.correction != frames.AT_ONCE else [ends]
+
+    def get_state(self) -> Saved:
+        return SCHEMA.stamped(
+            {
+                "frame": [tuple(cut) for cut in self.frame],
+                "reader": tuple(self.reader),
+                "sample": (self.sample, self.whole),
+                "changes": dict(self.changes),
+                "turns": [turn.saved() for turn in self.turns],
+                "taught": [each and tuple(each) for each in self.taught],
+                "cuts": [tuple(cut) for cut in self.trusted_cuts],
+                "readers": [tuple(reader) for reader in self.trusted_readers],
+                "counts": (self.refits, self.streak, self.lost, self.rested),
+                "grading": (self.is_prompt, self.remark, self.confirmed),
+            }
+        )
+
+    def set_state(self, state: Saved) -> None:
+        state = SCHEMA.upgraded(state)
+        self.frame, self.reader = Frame(*(Cut(*cut) for cut in state["frame"])), Reader(*state["reader"])
+        (self.sample, self.whole), self.changes = state["sample"], dict(state["changes"])
+        self.turns = [restored_turn(turn) for turn in state["turns"]]
+        self.taught = [each and Example(*each) for each in state["taught"]]
+        self.trusted_cuts = [Cut(*cut) for cut in state["cuts"]]
+        self.trusted_readers = [Reader(*reader) for reader in state["readers"]]
+        self.refits, self.streak, self.lost, self.rested = state["counts"]
+        self.is_prompt, self.remark, self.confirmed = state["grading"]
 
 
 def _promote(trusted: list, *items: object) -> None:

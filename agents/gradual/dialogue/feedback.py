@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from agents.gradual.examples import SPACE, quote, shared_start
+from agents.gradual.examples import SPACE, quote
+from agents.synthesis.learning.fields import shared_start
 
 LONGEST = 120  # How far into a correction an answer may start, or before its end finish.
 ALIGNED = 5  # How many corrections are compared.

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from agents.gradual.examples import quote, words
 from agents.gradual.traits import Trait, outline, traits
 
-HORIZON = 16_384  # Examples remembered. A quarter is dropped when there are more.
+HORIZON = 8_192  # Examples remembered. A quarter is dropped when there are more.
 CHANGE = 2.5  # The evidence, in nats, that it takes to believe that a trait's meaning has changed.
 LONG_RUN = 12  # More examples add no evidence, nor do more than half as many for a doubtful trait.
 LIKENESS = 3.0
@@ -45,6 +45,11 @@ class Precedents:
         for trait in traits(question):
             self.having[trait] = self.having.get(trait, 0) | self.newest
         return dropped
+
+    def breaks_with(self, question: bytes, count: int) -> bool:
+        """Whether the question lacks a trait that each of so many of the latest had."""
+        latest, own = self.latest(count), set(traits(question))
+        return any(trait not in own and having & latest == latest for trait, having in self.having.items())
 
     def similar(self, question: bytes) -> int:
         """The latest example, and the latest one with each of the question's traits."""

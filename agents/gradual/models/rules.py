@@ -1,32 +1,37 @@
-"""The model that answers by programs, searches for new ones when they fail, and keeps those that work."""
+"""The model for questions of any wording: a pool of programs, chosen among by their precedents."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass
 
-from agents.gradual.examples import Example, Pair, Proposal
+from agents.gradual.examples import Example, Pair, Proposal, words
 from agents.gradual.models.precedents import Precedents
-from agents.gradual.synthesis import programs, tables
-from agents.gradual.synthesis.bank import Skill
-from agents.gradual.synthesis.fields import common_bytes
-from agents.gradual.synthesis.operations import LIST, TEXT
-from agents.gradual.synthesis.programs import ARGUMENT, FIELD, Program
-from agents.gradual.synthesis.search import SHALLOW, Library, Search
-from agents.gradual.synthesis.tables import Table
+from agents.gradual.traits import outline, traits
+from agents.gradual.workshop import LONGEST, Workshop
+from agents.schemas import Saved, Schema
+from agents.synthesis.language import terms
+from agents.synthesis.language.terms import Term
+from agents.synthesis.learning import repair
+from agents.synthesis.learning.induction import is_classification, is_derived
+from agents.synthesis.learning.notation import ALIGNED
 
+SCHEMA = Schema()
 RECENT = 48  # Examples that a search sees, and after which a rule that has foretold nothing is dropped.
+RECENT_OF_CLASSES = 400  # The same where there are few answers.
 PROVEN = 5  # Answers that a rule has to foretell to become an operation.
-MOST_RULES, MOST_SKILLS = 400, 32
-LEAST_WORK, MOST_CREDIT = 50_000, 1_200_000  # Evaluations: for one search, and saved up for all.
-HOPE = 300  # Examples.
-USUAL = 80  # Bytes in a question.
-LONGEST = 300  # No program is sought for a longer question or answer.
+MOST_RULES, MOST_OPERATIONS = 128, 64
+# Work, in multiples of the setting `search_rate`: for any search, for one after a few mistakes, and saved up for all.
+LEAST_WORK, MISTAKE_WORK, MOST_CREDIT = 100, 400, 40_000
+FULL_PAY = 300  # Examples. A task that has gone unlearned for longer earns ever less work.
+ALIKE = 0.6  # The share of its outline that an example from before a change must have to count.
+SLACK = 8.0  # A program is worth a try if it is at most so many bits longer than what it explains.
+STEADY = 20  # A trait that so many questions in a row have had marks their task.
 
 
 @dataclass(eq=False)
 class Rule:
-    program: Program
-    cost: float
+    program: Term
+    bits: float
     born: int
     """The count of the examples before the first that it was tried on."""
     wins: int = 0
@@ -44,162 +49,216 @@ class Rule:
     @property
     def standing(self) -> float:
         """In nats, how much it is believed whatever the question."""
-        return 0.5 * math.log((min(self.foretold, 20) + 1) / (self.failed + 1)) - 0.2 * min(self.cost, 8)
+        return 0.5 * math.log((min(self.foretold, 20) + 1) / (self.failed + 1)) - min(self.bits, 40) / 25
 
 
-@dataclass
 class Rules:
-    reuse: bool
-    rules: list[Rule] = field(default_factory=list)
-    precedents: Precedents = field(default_factory=Precedents)
-    skills: list[Skill] = field(default_factory=list)
-    frequency: dict[int, int] = field(default_factory=dict)
-    recent: list[Pair] = field(default_factory=list)
-    """The newest first."""
-    present: int = 0
-    """How many of them came since the last change."""
-    mistakes: list[bool] = field(default_factory=list)
-    chosen: int | None = None
-    """The rule behind the open proposal."""
-    count: int = 0
-    credit: int = MOST_CREDIT
-    """The evaluations that searches may still spend."""
-
-    def earn(self, work: int) -> None:
-        """Add credit, the less the longer the present task has gone unlearned."""
-        self.credit = min(self.credit + work * HOPE // max(self.present, HOPE), MOST_CREDIT)
+    def __init__(self, workshop: Workshop) -> None:
+        self._workshop, self._rate = workshop, workshop.settings.search_rate
+        self._rules: list[Rule] = []
+        self._precedents = Precedents()
+        self.recent: list[Pair] = []
+        """The newest first."""
+        self._present = 0
+        """How many of them came since the last change."""
+        self._mistakes: list[bool] = []
+        self._chosen: int | None = None
+        """The rule behind the open proposal."""
+        self._count = 0
+        self._credit = MOST_CREDIT * self._rate
+        """The work that searches may still spend."""
 
     def propose(self, question: bytes) -> Proposal | None:
-        for evidence, rule in self._ranked(question):
-            if (answer := programs.answer(rule.program, question)) is not None:
-                self.chosen = self.rules.index(rule)
+        for evidence, rule in self._ranked(question) if len(question) <= LONGEST else ():
+            if (answer := self._workshop.answer(rule.program, question)) is not None:
+                self._chosen = self._rules.index(rule)
                 return Proposal(answer, 1 / (1 + math.exp(2 - evidence / 2)))
         return None
 
-    def learn(
-        self, example: Example, proposed: bytes | None, known: Callable[[], list[Table]] | None
-    ) -> None:
-        """Take in an example for which this model had `proposed` an answer.
+    def fitting(self, pair: Pair) -> list[Term]:
+        """The programs that explain the newest example, if it is this one."""
+        newest = self._precedents.latest(1) if self.recent[:1] == [pair] else 0
+        return [rule.program for rule in self._rules if rule.wins & newest and rule.foretold]
 
-        A mistake sets off a search, unless the `known` tables are left out.
-        """
-        question, answer = example.question, example.answer
+    def learn(self, example: Example, proposed: bytes | None, may_search: bool) -> None:
+        question, answer, workshop = example.question, example.answer, self._workshop
+        chosen, self._chosen = self._chosen, None
         if answer is None or max(len(question), len(answer)) > LONGEST:
             return
-        mistaken = proposed != answer
-        winners = [rule for rule in self.rules if programs.answer(rule.program, question) == answer]
-        if proposed is not None and self.chosen is not None:
-            rule = self.rules[self.chosen]
+        mistaken, text, wanted = proposed != answer, *workshop.decode([(question, answer)])[0]
+        winners = [rule for rule in self._rules if workshop.library.compiled(rule.program)(text) == wanted]
+        called = [rule for _, rule in self._ranked(question)[:1]] if mistaken else []
+        self._record(question, answer, mistaken)
+        if proposed is not None and chosen is not None:
+            rule = self._rules[chosen]
             rule.failed += mistaken
             rule.foretold += not mistaken
-            if rule.foretold == PROVEN + rule.failed and self.reuse:
-                self._adopt(rule.program)
-        self.chosen = None
-        called = [rule for _, rule in self._ranked(question)[:1]] if mistaken else []
+            if rule.foretold == PROVEN + rule.failed and not mistaken and may_search:
+                self._adopt(rule)
 
-        self._record(question, answer, mistaken)
-        search = self._search(winners, known()) if mistaken and known and self.credit > 0 else None
-        found = search.best if search else None
+        found, gain = self._search(winners) if mistaken and may_search and not example.right else (None, 0)
         for rule in called:
             # Unless the search has a better idea, the rule that was called for may only lack an entry.
-            better = search and found and search.gain > 0 and not tables.same_shape(found, rule.program)
-            if not better and tables.complete(rule.program, question, answer):
-                winners, found = [*winners, rule], None
+            if not (found and gain > 0 and _shape(found) != _shape(rule.program)) and _has_table(rule.program):
+                if tables := repair.complete_tables(rule.program, (text, wanted), workshop.library):
+                    rule.program = terms.substitute(rule.program, tables)
+                    winners, found = [*winners, rule], None
         for rule in winners:
-            rule.wins |= self.precedents.newest
-            rule.used = self.count
-        if search and found:
-            self._add(found, search.cost)
+            rule.wins |= self._precedents.newest
+            rule.used = self._count
+        if found:
+            self.offer(found)
         self._forget()
 
     def change(self) -> None:
-        self.present = 0
-        self.earn(MOST_CREDIT // 4)
+        self._present = 0
+        self._earn(MOST_CREDIT // 4)
+
+    def offer(self, program: Term) -> None:
+        """Take a program into the pool."""
+        if any(rule.program == program for rule in self._rules):
+            return
+        recent = self.recent[:RECENT]
+        ages = [age for age, pair in enumerate(recent) if self._workshop.answer(program, pair[0]) == pair[1]]
+        # What came before a change does not count against a rule that explains none of it.
+        tried = min(len(recent), self._present) if all(age < self._present for age in ages) else len(recent)
+        wins = sum(self._precedents.newest >> age for age in ages)
+        bits = self._workshop.library.bits(program)
+        self._rules.append(Rule(program, bits, self._count - tried, wins, used=self._count))
+
+    def rewrite(self, change: Callable[[Term], Term]) -> None:
+        for rule in self._rules:
+            rule.program = change(rule.program)
 
     def explain(self) -> list[str]:
         """The rules that explain the latest examples, each for some that those before it do not."""
-        left = latest = self.precedents.latest(min(self.present, RECENT // 2))
+        left = latest = self._precedents.latest(min(self._present, RECENT // 2))
         lines = []
-        used = [rule for rule in self.rules if rule.foretold]
+        used = [rule for rule in self._rules if rule.foretold]
         while left and used:
             rule = max(used, key=lambda rule: ((rule.wins & left).bit_count(), rule.foretold))
             if not rule.wins & left:
                 break
-            condition = self.precedents.describe(rule.wins & left, latest & ~rule.wins)
-            lines.append(f"{condition}answer {programs.show(rule.program)}")
+            condition = self._precedents.describe(rule.wins & left, latest & ~rule.wins)
+            lines.append(f"{condition}answer = {self._workshop.show(rule.program)}")
             left &= ~rule.wins
+        if not lines and self._chosen is not None:
+            return [f"answer = {self._workshop.show(self._rules[self._chosen].program)}"]
         return lines
 
     def _ranked(self, question: bytes) -> list[tuple[float, Rule]]:
         """The rules that have any claim to the question, each with its evidence, the strongest first."""
-        similar = self.precedents.similar(question)
-        rules = [rule for rule in self.rules if rule.wins & similar]
-        evidence = self.precedents.weigh(
-            question,
-            [(rule.wins, self.precedents.latest(self.count - rule.born)) for rule in rules],
-            common_bytes(self.frequency),
-        )
+        similar = self._precedents.similar(question)
+        rules = [rule for rule in self._rules if rule.wins & similar]
+        records = [(rule.wins, self._precedents.latest(self._count - rule.born)) for rule in rules]
+        evidence = self._precedents.weigh(question, records, self._workshop.letters())
         ranked = [(each + rule.standing, rule) for each, rule in zip(evidence, rules, strict=True)]
         return sorted(ranked, key=lambda entry: -entry[0])
 
+    def _earn(self, work: int) -> None:
+        self._credit = min(self._credit + self._rate * work * FULL_PAY // max(self._present, FULL_PAY), MOST_CREDIT * self._rate)
+
     def _record(self, question: bytes, answer: bytes, mistaken: bool) -> None:
-        if dropped := self.precedents.add(question):
-            for rule in self.rules:
+        stuck = self._present >= STEADY and sum(self._mistakes) > STEADY / 2
+        if stuck and self._precedents.breaks_with(question, STEADY):
+            self.change()
+            self._mistakes = []
+        if dropped := self._precedents.add(question):
+            for rule in self._rules:
                 rule.wins >>= dropped
-        self.count += 1
-        self.present += 1
-        self.recent = [(question, answer), *self.recent[: RECENT - 1]]
-        self.mistakes = [mistaken, *self.mistakes[: RECENT // 2 - 1]]
-        for byte in answer[:1] + answer[-1:]:
-            self.frequency[byte] = self.frequency.get(byte, 0) + 1
+        self._count += 1
+        self._present += 1
+        self._earn(len(question) + len(answer))
+        self.recent = [(question, answer), *self.recent[: RECENT_OF_CLASSES - 1]]
+        self._mistakes = [mistaken, *self._mistakes[: RECENT // 2 - 1]]
 
-    def _search(self, winners: list[Rule], known: list[Table]) -> Search:
-        """Search the deeper the more mistakes there have been of late."""
-        mistakes = sum(self.mistakes)
-        depth = SHALLOW + (mistakes > 3) + (mistakes > 6 and self.credit > MOST_CREDIT // 3)
-        own = [table for rule in self.rules if rule.proven for table in programs.tables(rule.program)]
-        fitting = [rule.program for rule in winners if rule.proven]
-        library = Library(fitting, self.skills, [*own, *known] if self.reuse else [], self.frequency)
-        effort = 1 + len(self.recent[0][0]) // USUAL  # Longer texts take longer to evaluate.
-        budget = max(self.credit // 2, LEAST_WORK) // effort
-        search = Search(self.recent[: self.present], self.recent[self.present :], library, budget)
-        search.run(depth)
-        self.credit -= search.bank.work * effort
-        return search
+    def _search(self, winners: list[Rule]) -> tuple[Term | None, float]:
+        """The best program and its gain. The more mistakes there have been of late, the longer the search."""
+        examples, mistakes = self._relevant(), sum(self._mistakes[: self._present])
+        budget = min(self._credit // 2, self._rate * MISTAKE_WORK * mistakes**2)
+        if not is_derived(self._workshop.decode(self.near)):
+            budget = 0
+        candidates = [rule.program for rule in winners if rule.proven]
+        kinds = [] if is_classification(examples) and len(examples) > ALIGNED else [[examples.index(each) for each in self.near], *_kinds(examples)]
+        induction = self._workshop.induce(examples, candidates, max(budget, self._rate * LEAST_WORK), kinds)
+        self._credit -= induction.work
+        best = next((each for each in induction.ranked() if each.rows & 1), None)
+        return (best.program, best.gain) if best and best.gain > -SLACK else (None, 0)
 
-    def _add(self, program: Program, cost: float) -> None:
-        if any(rule.program == program for rule in self.rules):
+    def _relevant(self) -> list[Pair]:
+        """The examples that may follow the same rule as the newest. The few that are most like it come first."""
+        own = set(outline(self.recent[0][0]))
+        answers = {answer for _, answer in self.recent[:8]}
+        classes = is_classification(self.recent[:8])
+        likeness: dict[bytes, float] = {}
+        recent = []
+        for age, (question, answer) in enumerate(self.recent[: None if classes else RECENT]):
+            share = len(own.intersection(outline(question))) / len(own)
+            if question not in likeness and (age < self._present or share >= ALIKE) and (age < RECENT or answer in answers):
+                likeness[question] = share * 0.98**age
+                recent.append((question, answer))
+        others = sorted(recent[1:], key=lambda pair: -likeness[pair[0]])[: ALIGNED - 1]
+        self.near = [recent[0], *(pair for pair in others if likeness[pair[0]] >= likeness[others[0][0]] / 2)]
+        return recent
+
+    def _adopt(self, rule: Rule) -> None:
+        """Learn from a rule, and make an operation of it under the word that all its questions have, if any."""
+        workshop = self._workshop
+        pairs = [pair for age, pair in enumerate(self.recent[:RECENT]) if age == 0 or rule.wins & self._precedents.newest >> age]
+        if rule.program[0] in (terms.CONSTANT, terms.FIELD):
             return
-        ages = [age for age, pair in enumerate(self.recent) if programs.answer(program, pair[0]) == pair[1]]
-        # What came before a change does not count against a rule that explains none of it.
-        tried = (
-            min(len(self.recent), self.present)
-            if all(age < self.present for age in ages)
-            else len(self.recent)
-        )
-        wins = sum(self.precedents.newest >> age for age in ages)
-        self.rules.append(Rule(program, cost, self.count - tried, wins, used=self.count))
-
-    def _adopt(self, program: Program) -> None:
-        """Make an operation of a program, unless it is a mere field or holds a table."""
-        nodes = list(programs.nodes(program))
-        steps = sum(node[0] not in (FIELD, programs.CONSTANT) for node in nodes)
-        if programs.tables(program) or not steps:
-            return
-        fields = list(dict.fromkeys(node for node in nodes if node[0] == FIELD))
-        if 0 < len(fields) <= 3:
-            body = programs.substitute(
-                program, FIELD, fields, [(ARGUMENT, index) for index in range(len(fields))]
-            )
-            takes = tuple(TEXT if type(programs.evaluate(each, b"")) is bytes else LIST for each in fields)
-            self.skills = list(dict.fromkeys([Skill(body, takes), *self.skills]))[:MOST_SKILLS]
+        workshop.study(rule.program, pairs)
+        shared = [word for word in words(pairs[0][0]) if all(word in words(question) for question, _ in pairs)]
+        if sum(" " in name for name in workshop.library.definitions) < MOST_OPERATIONS:
+            stem = workshop.title(max(shared, key=len).decode("latin-1")) if shared else "rule"
+            workshop.define(workshop.fresh_name(stem), rule.program, pairs)
 
     def _forget(self) -> None:
-        self.rules = [
+        reuse = self._workshop.settings.reuse
+        self._rules = [
             rule
-            for rule in self.rules
-            if self.count - rule.used < RECENT
-            or (self.reuse and rule.foretold > 1 + rule.failed and rule.wins)
+            for rule in self._rules
+            if self._count - rule.used < RECENT or (reuse and rule.foretold > 1 + rule.failed and rule.wins)
         ]
-        if len(self.rules) > MOST_RULES:
-            self.rules.remove(min(self.rules[: -RECENT // 2], key=lambda rule: (rule.foretold, rule.used)))
+        while len(self._rules) > MOST_RULES:
+            self._rules.remove(min(self._rules[: -RECENT // 2], key=lambda rule: (rule.foretold, rule.used)))
+
+    def get_state(self) -> Saved:
+        return SCHEMA.stamped(
+            {
+                "rules": [(r.program, r.bits, r.born, r.wins, r.foretold, r.failed, r.used) for r in self._rules],
+                "traits": dict(self._precedents.having),
+                "precedents": self._precedents.count,
+                "recent": list(self.recent),
+                "present": self._present,
+                "mistakes": list(self._mistakes),
+                "chosen": self._chosen,
+                "count": self._count,
+                "credit": self._credit,
+            }
+        )
+
+    def set_state(self, state: Saved) -> None:
+        state = SCHEMA.upgraded(state)
+        self._rules = [Rule(*each) for each in state["rules"]]
+        self._precedents = Precedents(dict(state["traits"]), state["precedents"])
+        self.recent, self._mistakes = list(state["recent"]), list(state["mistakes"])
+        self._present, self._chosen = state["present"], state["chosen"]
+        self._count, self._credit = state["count"], state["credit"]
+
+
+def _kinds(examples: list[Pair]) -> list[tuple[int, ...]]:
+    """All the examples, and then those that have each trait of the first."""
+    having = [set(traits(question)) for question, _ in examples]
+    groups = (
+        tuple(row for row, each in enumerate(having) if not trait or trait in each) for trait in [(), *traits(examples[0][0])]
+    )
+    return list(dict.fromkeys(groups))
+
+
+def _has_table(program: Term) -> bool:
+    return any(node[0] == terms.TABLE for node in terms.nodes(program))
+
+
+def _shape(program: Term) -> Term:
+    return terms.substitute(program, {node: terms.table({}) for node in terms.nodes(program) if node[0] == terms.TABLE})

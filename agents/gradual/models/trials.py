@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from agents.gradual.examples import Example, Proposal
+from agents.schemas import Saved, Schema
 
+SCHEMA = Schema()
 KEPT = 600  # Enough trials for every byte, on two questions.
 RECENT = 30  # An answer is sought first among the bytes of so many of the latest questions.
 EVERY_BYTE = [bytes([byte]) for byte in range(256)]
@@ -45,7 +47,7 @@ class Trials:
             best = min([best, *EVERY_BYTE], key=doubt)
         return Proposal(best, float(doubt(best)[1] <= -1))
 
-    def learn(self, example: Example) -> None:
+    def learn(self, example: Example, proposed: bytes | None, may_search: bool) -> None:
         echo = example.question[-1:]
         before = self.echoed.pop(echo, False)
         self.echoed[echo] = example.said == echo if example.right else before and example.said != echo
@@ -58,3 +60,12 @@ class Trials:
 
     def explain(self) -> list[str]:
         return ["try the likeliest bytes until one is rewarded"]
+
+    def get_state(self) -> Saved:
+        trials = [tuple(each) for each in self.trials]
+        return SCHEMA.stamped({"trials": trials, "echoed": dict(self.echoed), "asked": list(self.asked)})
+
+    def set_state(self, state: Saved) -> None:
+        state = SCHEMA.upgraded(state)
+        self.trials = [Example(*each) for each in state["trials"]]
+        self.echoed, self.asked = dict(state["echoed"]), list(state["asked"])

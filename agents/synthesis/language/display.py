@@ -9,8 +9,8 @@ from agents.synthesis.language.terms import Term
 SHOWN_ENTRIES = 4
 
 
-def show(term: Term, spell: Callable[[str], str] = str) -> str:
-    """Steps on the input are listed in their order. `spell` writes out a text of the language."""
+def show(term: Term, spell: Callable[[str], str] = str, title: Callable[[str], str] = str) -> str:
+    """Steps on the input are listed in their order. `spell` writes out a text, and `title` a learned name."""
 
     def value(data: Any) -> str:
         if type(data) is tuple:
@@ -40,7 +40,7 @@ def show(term: Term, spell: Callable[[str], str] = str) -> str:
         if head == terms.IF:
             return f"if {enclosed(parts[0])}: {enclosed(parts[1])}, else {expression(parts[2])}"
         subject, *others = parts
-        step = " ".join([spell(node[1]) if head == terms.CALL else head, *map(enclosed, others)])
+        step = " ".join([title(node[1]) if head == terms.CALL else head, *map(enclosed, others)])
         while subject[0] == terms.FIELD:
             subject = subject[2]
         if subject in (terms.INPUT, terms.ITEM):

@@ -101,6 +101,11 @@ class Library:
         self.uses.setdefault(name, 1.0)
         self._call_costs.clear()
 
+    def rewrite(self, change: Callable[[Term], Term]) -> None:
+        for name, definition in list(self.definitions.items()):
+            if (body := change(definition.body)) != definition.body:
+                self.define(name, definition._replace(body=body))
+
     def dependants(self, name: str) -> set[str]:
         """The operation, and all that are built on it."""
         callers: dict[str, list[str]] = {}

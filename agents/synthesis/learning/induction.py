@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from string import digits
 from typing import NamedTuple
 
 from agents.synthesis.language import numbers, terms
@@ -64,6 +65,17 @@ def is_classification(examples: Sequence[Example]) -> bool:
     return len(examples) > 3 and len({answer for _, answer in examples}) <= min(len(examples) / 2, 3)
 
 
+def is_derived(examples: Sequence[Example]) -> bool:
+    """Whether the answers could be computed from the inputs. Those made of symbols from nowhere need a table."""
+    answers = [answer for _, answer in examples[:ROWS]]
+    foreign = 0
+    for text, answer in examples[:ROWS]:
+        own = text.lower() + digits * any(map(str.isdigit, answer))
+        foreign += any(each not in own and 2 * sum(each in other.lower() for other in answers) <= len(answers) for each in answer.lower())
+    shifted = len({len(text) - len(answer) for text, answer in examples[:ROWS]}) == 1 and answers[0].isalpha()
+    return 2 * foreign <= len(answers) or shifted or answers[0].isalpha()
+
+
 class Induction:
     """Searches in stages of growing work, and judges what each finds on all the examples.
 
@@ -74,7 +86,7 @@ class Induction:
     def __init__(self, examples: Sequence[Example], means: Means, kinds: Sequence[Sequence[int]] = ()) -> None:
         self.examples, self._means, self._kinds = examples, means, kinds
         self._classes = is_classification(examples)
-        self.reading = notation.read(examples, means.library, means.letters, self._classes)
+        self.reading = notation.read(examples, kinds[0] if kinds else (), means.library, means.letters, self._classes)
         self._worth = answer_bits([answer for _, answer in examples])
         self._judged: dict[Term, Hypothesis] = {}
         self._branches: Finds = {}
@@ -104,7 +116,7 @@ class Induction:
             rows, worth, complete = mask(right), 0.0, all(right)
             if not self._kinds:
                 worth = sum(each for each, flag in zip(self._worth, right, strict=True) if flag)
-            for rank, kind in enumerate(self._kinds):
+            for rank, kind in enumerate(self._kinds[1:]):
                 run = next((place for place, row in enumerate(kind) if not right[row]), len(kind))
                 worth = max(worth, sum(self._worth[row] for row in kind[:run]) - CONDITION_BITS * bool(rank))
                 complete = complete or run == len(kind) > 3
@@ -112,10 +124,11 @@ class Induction:
             if rows and (body := self.reading.body(program)):
                 record(self._branches, rows, bits, body)
 
-    def run(self, budget: int, conditions: bool = True) -> None:
+    def run(self, budget: int) -> None:
         """Search until the best program leaves little hope of a shorter one, or the budget is spent."""
         stage, best, found_at = FIRST_STAGE, self.best(), 0
-        rows = self._choose(range(len(self.examples)))
+        rows, conditions = self._choose(range(len(self.examples))), not self._kinds
+        budget += self.work if budget else 0
         while self.work < budget and not (best and self.work >= max(2 * found_at, self._patience(best))):
             stage = min(stage, max(budget - self.work, FIRST_STAGE))
             best = self.best()
@@ -142,9 +155,9 @@ class Induction:
         """The rows to search on: those that trouble most programs, and first one that tells much."""
         problem = self.reading.problem
         # An empty answer to an empty list needs no program.
-        rows = [row for row in rows if problem.targets[row] or problem.roots[0].values[row]] or rows
         if self._kinds:
-            return tuple(rows[: notation.ALIGNED])
+            return tuple(self._kinds[0])
+        rows = [row for row in rows if problem.targets[row] or problem.roots[0].values[row]] or rows
         leaders = self.ranked()[:6]
         chosen = sorted(rows, key=lambda row: (row > 0, sum(each.rows >> row & 1 for each in leaders)))[:ROWS]
         sizes = {row: min(size(problem.targets[row]), 12) + min(size(problem.roots[0].values[row] or ()), 8) / 2 for row in chosen}

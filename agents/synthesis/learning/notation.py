@@ -47,6 +47,10 @@ class Reading(NamedTuple):
         return program[1][1] if program[0] == "write" and self.program(program[1][1]) == program else None
 
 
+def fields_of(term: Term) -> list[Term]:
+    return list(dict.fromkeys(node for node in terms.nodes(term) if node[0] == terms.FIELD))
+
+
 def listing(texts: Sequence[str], separator: str | None = None) -> Listing | None:
     """The one notation in which all the texts are lists of numbers. `separator` serves if none shows it."""
     gaps = max((numbers.WHOLE.split(text) for text in texts), key=len)
@@ -60,20 +64,21 @@ def listing(texts: Sequence[str], separator: str | None = None) -> Listing | Non
     return found if all(numbers.write(numbers.numbers(text), *found) == text for text in texts) else None
 
 
-def read(examples: Sequence[Example], library: Library, letters: Container[str], classes: bool = False) -> Reading:
+def read(examples: Sequence[Example], alike: Sequence[int], library: Library, letters: Container[str], classes: bool = False) -> Reading:
     """The examples as a problem. Its fields come from the first few, or with `classes` from them all."""
-    inputs, answers = zip(*examples, strict=True)
-    bodies = [text[:-1] for text in inputs]
+    near = examples if classes or not alike else [examples[row] for row in alike]
+    bodies = [text[:-1] for text, _ in near]
     openings = [body.split(SPACE)[0] for body in bodies[:ALIGNED]]
     named = len(set(openings)) == 1 and SPACE in bodies[0] and not any(map(str.isdigit, openings[0][:1]))
     rest = REST if named else BODY
-    rests = [library.compiled(rest)(text) for text in inputs]
+    rests = [library.compiled(rest)(text) for text, _ in near]
+    inputs, answers = zip(*examples, strict=True)
 
     given = listing(rests, SPACE)
     counts = {len(numbers.numbers(text)) for text in rests}
     if given and not (given.opening or (max(counts) > 1 and (SPACE in given.separator or max(counts) > 3))):
         given = None
-    written = listing(answers, given and given.separator)
+    written = listing([answer for _, answer in near], given and given.separator)
     if written and SPACE not in written.separator and written.separator != (given and given.separator):
         written = None
 

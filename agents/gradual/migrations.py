@@ -1,0 +1,2 @@
+from agents.schemas import Schema
+SCHEMA = Schema()

@@ -1,1 +1,0 @@
-"""The search for short programs that turn questions into their answers."""

@@ -1,0 +1,171 @@
+"""What the models that search have in common: the alphabet, the library and the guide."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any
+
+from agents.gradual.alphabet import Alphabet
+from agents.gradual.examples import Pair
+from agents.gradual.settings import GradualSettings
+from agents.interface import SILENCE
+from agents.schemas import Saved, Schema
+from agents.synthesis.language import terms
+from agents.synthesis.language.display import show
+from agents.synthesis.language.library import Definition, Library
+from agents.synthesis.language.terms import INPUT, Term, constant
+from agents.synthesis.language.texts import SPACE
+from agents.synthesis.language.types import NUMBERS, TEXT, TEXTS, type_of
+from agents.synthesis.learning import compression
+from agents.synthesis.learning.experience import Sampler, behaviour
+from agents.synthesis.learning.fields import BODY, REST
+from agents.synthesis.learning.guide import Guide
+from agents.synthesis.learning.induction import Induction, Means
+from agents.synthesis.learning.notation import Example, fields_of
+from agents.synthesis.search.problem import Known, Problem
+from agents.synthesis.search.signatures import ROWS
+
+SCHEMA = Schema()
+MOST_ARGUMENTS = 3
+COMPRESSED = 100  # The latest operations, among which pieces recur.
+LONGEST = 600  # No program is sought for a longer question or answer.
+
+
+class Workshop:
+    def __init__(self, settings: GradualSettings, seed: int, device: str) -> None:
+        self.settings, self.alphabet, self.library = settings, Alphabet(), Library()
+        self.guide = Guide(seed, device, settings.width, settings.learning_rate, settings.batch_size, settings.replay_capacity)
+        self.edges: dict[int, int] = {}
+        """How often each byte has opened or closed an answer."""
+        self.work = 0
+        """That of all searches so far."""
+
+    def decode(self, pairs: Iterable[Pair]) -> list[Example]:
+        return [(self.alphabet.decode(question), self.alphabet.decode(answer)) for question, answer in pairs]
+
+    def answer(self, program: Term, question: bytes) -> bytes | None:
+        return self.alphabet.encode(self.library.compiled(program)(self.alphabet.decode(question)))
+
+    def note(self, answer: bytes) -> None:
+        for byte in answer[:1] + answer[-1:]:
+            self.edges[byte] = self.edges.get(byte, 0) + 1
+
+    def letters(self) -> bytes:
+        """The bytes that open or close more than one answer in fifty, and so are hardly separators."""
+        least = max(sum(self.edges.values()) / 100, 2)
+        return bytes(byte for byte, count in self.edges.items() if count > least and byte != SILENCE)
+
+    def induce(
+        self,
+        pairs: Sequence[Pair],
+        candidates: Iterable[Term],
+        budget: int,
+        kinds: Sequence[Sequence[int]] = (),
+        barred: Iterable[str] = (),
+    ) -> Induction:
+        """Judge the candidates, and search for a better program without the `barred` operations."""
+        learned = self.library.usable(barred) if self.settings.reuse else []
+        guide = self.guide if self.settings.guide == "network" else None
+        means = Means(self.library, learned, guide, self.alphabet.decode(self.letters()))
+        induction = Induction(self.decode(pairs), means, kinds)
+        induction.judge(candidates)
+        induction.run(budget)
+        self.work += induction.work
+        return induction
+
+    def study(self, program: Term, pairs: Sequence[Pair]) -> None:
+        """Learn from a program that has proved right: which operations serve, and what to try first."""
+        body, texts = _body(program), [text for text, _ in self.decode(pairs)]
+        texts = sorted(texts, key=len, reverse=True)[:ROWS]
+        targets = self._values(body, texts)
+        if self.settings.guide == "network" and None not in targets and (kind := type_of(*targets)):
+            roots = [Known(each, type_of(*values) or TEXT, values, 0) for each in fields_of(body) if (values := self._values(each, texts))]
+            problem = Problem(tuple(roots), kind, targets, tuple((text,) for text in texts))
+            sampler = Sampler(problem, self.library, self.library.usable(), Random(self.work))
+            self.guide.learn(sampler.lessons(body, targets))
+        self.library.count(body)
+
+    def define(self, name: str, program: Term, pairs: Sequence[Pair]) -> None:
+        """Make an operation of a program, with its fields as the arguments."""
+        body, texts = _body(program), [text for text, _ in self.decode(pairs[:8])]
+        fields = sorted(fields_of(body), key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS))
+        if not self.settings.reuse or not 0 < len(fields) <= MOST_ARGUMENTS:
+            return
+        abstract = terms.substitute(body, {each: (terms.ARGUMENT, at) for at, each in enumerate(fields)})
+        is_new = name not in self.library.definitions
+        if self._define(name, abstract, [self._values(each, texts) for each in fields]) and is_new:
+            self._compress(name, [self._values(each, texts) for each in fields])
+
+    def _define(self, name: str, body: Term, columns: Sequence[Sequence[Any]]) -> bool:
+        rows = [row for row in zip(*columns, strict=True) if None not in row]
+        rows = [(row, result) for row in rows if (result := self.library.compiled(body)(*row)) is not None]
+        takes, gives = tuple(type_of(*column) for column in columns), type_of(*(result for _, result in rows))
+        known = self.library.definitions.get(name)
+        if None in takes or not gives or (known and known[1:3] != (takes, gives) and len(self.library.dependants(name)) > 1):
+            return False
+        if gives in (TEXT, NUMBERS, TEXTS):
+            body = (terms.OTHERWISE, body, constant("" if gives == TEXT else ()))
+        seen = behaviour([row[0] for row, _ in rows], [result for _, result in rows])
+        self.library.define(name, Definition(body, takes, gives, seen))  # type: ignore[arg-type]
+        return True
+
+    def _compress(self, name: str, columns: Sequence[Sequence[Any]]) -> None:
+        """Name a piece that the newest operation shares with others."""
+        library = self.library
+        latest = list(library.definitions.items())[-COMPRESSED:]
+        if not (found := compression.compress([each.body for _, each in latest], library.bits)):
+            return
+        piece = self.fresh_name("piece")
+        arguments = [library.compiled(found.argument)(*row) for row in zip(*columns, strict=True) if None not in row]
+        if self._define(piece, found.body, [arguments]):
+            for user, definition in latest:
+                body = compression.rewrite(definition.body, found.body, piece)
+                if body != definition.body and user not in terms.calls(found.body):
+                    library.define(user, definition._replace(body=body))
+
+    def fresh_name(self, stem: str) -> str:
+        """No word of the teacher's can be this name, since it holds a space."""
+        return f"{stem} {1 + sum(name.startswith(stem + SPACE) for name in self.library.definitions)}"
+
+    def _values(self, term: Term, texts: Sequence[str]) -> tuple[Any, ...]:
+        return tuple(map(self.library.compiled(term), texts))
+
+    def title(self, name: str) -> str:
+        """A name for people to read, without the mark that follows it in questions."""
+        if SPACE in name:
+            return name
+        text = self.alphabet.decode(name.encode("latin-1"))
+        return self.alphabet.spell(text[:-1] if text[:-1].isalnum() and not text[-1].isalnum() else text)
+
+    def show(self, program: Term) -> str:
+        body = _body(program)
+        plain = [each for each in fields_of(body) if each[2] in (("numbers", REST), ("numbers", BODY))]
+        shown = terms.substitute(body, dict.fromkeys([*plain, REST, BODY], INPUT))
+        return show(shown, self.alphabet.spell, self.title)
+
+    def get_state(self) -> Saved:
+        library = self.library
+        return SCHEMA.stamped(
+            {
+                "alphabet": self.alphabet.get_state(),
+                "guide": self.guide.get_state(),
+                "operations": {name: tuple(each) for name, each in library.definitions.items()},
+                "counts": dict(library.counts),
+                "uses": dict(library.uses),
+                "edges": dict(self.edges),
+                "work": self.work,
+            }
+        )
+
+    def set_state(self, state: Saved) -> None:
+        state = SCHEMA.upgraded(state)
+        self.alphabet.set_state(state["alphabet"])
+        if state["guide"]:
+            self.guide.set_state(state["guide"])
+        definitions = {name: Definition(*each) for name, each in state["operations"].items()}
+        self.library = Library(definitions, dict(state["counts"]), dict(state["uses"]))
+        self.edges, self.work = dict(state["edges"]), state["work"]
+
+
+def _body(program: Term) -> Term:
+    """Without the notation of its answer."""
+    return program[1][1] if program[0] == "write" else program
