@@ -4,6 +4,7 @@ import difflib
 import os
 from collections.abc import Iterable
 
+from env import primer
 from env.question_files import file_task, is_question_file
 from env.questions import Task
 from env.tasks import descriptions, symbols, synonyms, tables, words
@@ -11,18 +12,20 @@ from env.tower.tasks import Place, find_place, find_tower
 from env.transfer import held_out, tuning
 
 _CURRICULUM = (*symbols.TASKS, *tables.TASKS, *words.TASKS, *synonyms.TASKS, *descriptions.TASKS)
-_BY_NAME = {task.name: task for task in (*_CURRICULUM, *tuning.TASKS, *held_out.TASKS)}
+_BY_NAME = {task.name: task for task in (*_CURRICULUM, *primer.TASKS, *tuning.TASKS, *held_out.TASKS)}
 
 TASKS = tuple(task.name for task in _CURRICULUM)
 TRANSFER_TUNING = tuple(task.name for task in tuning.TASKS)
 TRANSFER_HELD_OUT = tuple(task.name for task in held_out.TASKS)
-SCHOOL = TASKS
+PRIMER = tuple(task.name for task in primer.TASKS)
+SCHOOL = (*TASKS, *PRIMER)
 """What an agent attends before the exam or the tower."""
 
 GROUPS = {
     "curriculum": TASKS,
     "micro": tuple(name for name in TASKS if name.startswith("micro")),
     "mini": tuple(name for name in TASKS if name.startswith("mini")),
+    "primer": PRIMER,
     "school": SCHOOL,
     "transfer": (*TRANSFER_TUNING, *TRANSFER_HELD_OUT),
     "transfer-tuning": TRANSFER_TUNING,
@@ -31,7 +34,7 @@ GROUPS = {
 
 
 def task_names() -> tuple[str, ...]:
-    """The curriculum's tasks in order, then the transfer suite's."""
+    """The curriculum's tasks in order, then the primer's and the transfer suite's."""
     return tuple(_BY_NAME)
 
 

@@ -70,19 +70,20 @@ class Council:
             self._workshop.note(example.answer)
             self._read(example.question, example.answer)
 
-        reasoning = self._settings.search and self._untold < 2 and not self._is_rote(example, proposed)
+        rote = self._is_rote(example, proposed)
+        reasoning = self._settings.search and self._untold < 2
         by_name = self._commands.takes_charge(example.question)
         settled = self._commands.is_sure(example.question) and example.right
         taught = {
             FACTS: True,
             TABLES: example.answer not in (proposed[RULES], proposed[COMMANDS]),
-            RULES: reasoning and not settled,
+            RULES: reasoning and not (settled or rote),
             COMMANDS: reasoning,
             TRIALS: True,
         }
         for index, model in enumerate(self.models):
             if taught[index]:
-                model.learn(example, proposed[index], latest and not (index == RULES and by_name))
+                model.learn(example, proposed[index], latest and not rote and not (index == RULES and by_name))
 
     def _notice_change(self, example: Example) -> None:
         upset = self._streak >= STABLE and not example.right
@@ -108,7 +109,7 @@ class Council:
             alike = [pair for pair in self._latest if pair[0][-1] == question[-1] and abs(len(pair[0]) - len(question)) < SHORT_ANSWER]
             if roles := literacy.roles(self._workshop.decode(dict.fromkeys(alike))):
                 change = self._workshop.alphabet.assign(roles)
-                self._commands.rewrite(lambda term: terms.respell_term(term, change))
+                self._workshop.rewrite(lambda term: terms.respell_term(term, change))
 
     def _is_rote(self, example: Example, proposed: list[bytes | None]) -> bool:
         """Whether memory has lately done better than programs on questions of this form."""

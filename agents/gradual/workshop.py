@@ -1,8 +1,9 @@
 """What the models that search have in common: the alphabet, the library and the guide."""
 
-from collections.abc import Iterable, Sequence
+import gc
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 from agents.gradual.alphabet import Alphabet
 from agents.gradual.examples import Pair
@@ -30,6 +31,12 @@ COMPRESSED = 100  # The latest operations, among which pieces recur.
 LONGEST = 600  # No program is sought for a longer question or answer.
 
 
+class Holder(Protocol):
+    """A model that keeps programs."""
+
+    def rewrite(self, change: Callable[[Term], Term]) -> None: ...
+
+
 class Workshop:
     def __init__(self, settings: GradualSettings, seed: int, device: str) -> None:
         self.settings, self.alphabet, self.library = settings, Alphabet(), Library()
@@ -38,6 +45,7 @@ class Workshop:
         """How often each byte has opened or closed an answer."""
         self.work = 0
         """That of all searches so far."""
+        self.holders: list[Holder] = []
 
     def decode(self, pairs: Iterable[Pair]) -> list[Example]:
         return [(self.alphabet.decode(question), self.alphabet.decode(answer)) for question, answer in pairs]
@@ -68,7 +76,13 @@ class Workshop:
         means = Means(self.library, learned, guide, self.alphabet.decode(self.letters()))
         induction = Induction(self.decode(pairs), means, kinds)
         induction.judge(candidates)
-        induction.run(budget)
+        collecting = gc.isenabled()
+        gc.disable()  # A search makes many objects and no garbage, so looking for some takes a third of its time.
+        try:
+            induction.run(budget)
+        finally:
+            if collecting:
+                gc.enable()
         self.work += induction.work
         return induction
 
@@ -100,13 +114,27 @@ class Workshop:
         rows = [(row, result) for row in rows if (result := self.library.compiled(body)(*row)) is not None]
         takes, gives = tuple(type_of(*column) for column in columns), type_of(*(result for _, result in rows))
         known = self.library.definitions.get(name)
-        if None in takes or not gives or (known and known[1:3] != (takes, gives) and len(self.library.dependants(name)) > 1):
+        if None in takes or not gives or (known and not self.library.dependants(name).isdisjoint(terms.calls(body))):
             return False
+        if known and (known.takes, known.gives) != (takes, gives):
+            self._rename(name, self.fresh_name(self.title(name)))
         if gives in (TEXT, NUMBERS, TEXTS):
             body = (terms.OTHERWISE, body, constant("" if gives == TEXT else ()))
+        if SPACE in name and any(each.body == body for each in self.library.definitions.values()):
+            return False
         seen = behaviour([row[0] for row, _ in rows], [result for _, result in rows])
         self.library.define(name, Definition(body, takes, gives, seen))  # type: ignore[arg-type]
         return True
+
+    def _rename(self, name: str, new: str) -> None:
+        """Free a name, and let the programs that call the operation go on doing so."""
+        self.library.define(new, self.library.definitions[name])
+        self.rewrite(lambda term: terms.rename(term, name, new))
+
+    def rewrite(self, change: Callable[[Term], Term]) -> None:
+        """Change every program that the agent has."""
+        for holder in (self.library, *self.holders):
+            holder.rewrite(change)
 
     def _compress(self, name: str, columns: Sequence[Sequence[Any]]) -> None:
         """Name a piece that the newest operation shares with others."""

@@ -10,10 +10,11 @@ from agents.schemas import Saved, Schema
 from agents.synthesis.language import numbers, terms
 from agents.synthesis.language.terms import Term
 from agents.synthesis.learning import notation, repair
-from agents.synthesis.learning.induction import Hypothesis, is_classification, is_derived
+from agents.synthesis.learning.classification import classes
+from agents.synthesis.learning.induction import ROWS, Hypothesis, is_derived
 
 SCHEMA = Schema()
-KEPT, KEPT_OF_CLASSES = 32, 400  # Examples of a command. One with few answers needs more.
+KEPT, KEPT_OF_CLASSES = 32, 200  # Examples of a command. One with few answers needs more.
 MOST_UNPROVEN = 256  # Names that are kept without a program that has proved right.
 RIVALS = 3  # Programs kept beside the best, for a question on which that has no value.
 PROVEN, SURE = 3, 10  # Answers that a program has to foretell to become an operation, and to be beyond doubt.
@@ -41,6 +42,8 @@ class Command:
     foretold: int = 0
     """By the present program."""
     proven: bool = False
+    sure: Term | None = None
+    upsets: list[bool] = field(default_factory=list)
     mistakes: int = 0
     spent: int = 0
     retired: bool = False
@@ -48,13 +51,15 @@ class Command:
 
 
 def name_of(question: bytes) -> str:
-    opening, space, _ = question[:-1].partition(SPACE)
-    return opening.decode("latin-1") if space and len(question) <= LONGEST else ""
+    """Its opening word, unless that comes up again, as a keyword would."""
+    opening, space, rest = question[:-1].partition(SPACE)
+    return opening.decode("latin-1") if space and opening not in rest and len(question) <= LONGEST else ""
 
 
 class Commands:
     def __init__(self, workshop: Workshop, rules: Rules) -> None:
         self._workshop, self._rules = workshop, rules
+        workshop.holders.append(self)
         self._commands: dict[str, Command] = {}
         self._latest = ""
         """The name in the latest question."""
@@ -67,8 +72,8 @@ class Commands:
         command, (last, run) = self._commands.get(name), self._runs[-1]
         if not command:
             return bool(name and last) and run >= PROVEN
-        upset = command.proven and not all(command.foreseen[:1])
-        return not command.retired and not upset and (command.proven or name == last)
+        upset = any(command.upsets) and not all(command.foreseen[:4])
+        return not command.retired and not upset and (command.proven or (name == last and run >= len(command.examples)))
 
     def is_sure(self, question: bytes) -> bool:
         command = self._commands.get(name_of(question))
@@ -83,7 +88,8 @@ class Commands:
         if not answer and all(known for _, known in command.examples):  # It may well have missed its mark.
             answer = next(filter(None, answers), answer)
         sound = len(command.examples) > 1 and (command.gain > 0 or (command.complete and len(command.examples) > 3))
-        return None if answer is None else Proposal(answer, SURE_EVIDENCE if sound else 0.5)
+        evidence = -0.5 if not sound else SURE_EVIDENCE if self.takes_charge(question) else 1
+        return None if answer is None else Proposal(answer, evidence)
 
     def learn(self, example: Example, proposed: bytes | None, may_search: bool) -> None:
         name, (question, answer, _, _) = name_of(example.question), example
@@ -111,6 +117,8 @@ class Commands:
             if not command.proven:
                 self._workshop.study(command.programs[0], command.examples)
             command.proven = True
+        if right and all(command.foreseen[:SURE]) and len(command.foreseen) > SURE:
+            command.sure = command.programs[0]
 
     def change(self) -> None:
         """A command keeps its meaning."""
@@ -124,20 +132,21 @@ class Commands:
         contradicted = any(question == pair[0] and answer != pair[1] for question, answer in command.examples)
         kept = [each for each in zip(command.examples, command.foreseen, strict=True) if each[0][0] != pair[0]]
         kept.insert(0, (pair, right))
-        classes = is_classification([each for each, _ in kept])
-        while len(kept) > (KEPT_OF_CLASSES if classes else KEPT):  # Those that surprised it tell most.
+        usual = classes(self._workshop.decode(each for each, _ in kept[: 2 * ROWS]))
+        if len(usual) > 1 and len(kept) > 2 * ROWS:  # Any other answer was misread.
+            kept = [each for at, each in enumerate(kept) if at < 2 * ROWS or self._workshop.alphabet.decode(each[0][1]) in usual]
+        while len(kept) > (KEPT_OF_CLASSES if usual else KEPT):  # Those that surprised it tell most.
             del kept[next((at for at in range(len(kept) - 1, SURE, -1) if kept[at][1]), -1)]
         command.examples, command.foreseen = [each for each, _ in kept], [foreseen for _, foreseen in kept]
         command.mistakes += not right
-        redefined = command.proven and command.foreseen[:4].count(False) > 2 and command.foreseen[4:].count(True) >= SURE
+        command.upsets = [*command.upsets[-3:], command.sure is not None and not usual and self._workshop.answer(command.sure, pair[0]) != pair[1]]
+        redefined = sum(command.upsets) > 2 and command.foreseen[:4].count(False) > 1
         hopeless = command.mistakes > HOPELESS and command.gain <= 0
-        command.retired = not classes and (redefined or hopeless or (contradicted and command.gain <= 0))
+        command.retired = not usual and (redefined or hopeless or (contradicted and command.gain <= 0))
 
     def _allowance(self, command: Command) -> int:
         rate, examples = self._workshop.settings.search_rate, self._workshop.decode(command.examples)
-        if is_classification(examples):
-            return SHALLOW_WORK * rate
-        if not is_derived(examples):
+        if classes(examples) or not is_derived(examples):
             return SHALLOW_WORK * rate
         depth = max(each for each in DEEPENING if each <= max(len(examples), 1))
         least = MISTAKE_WORK if command.mistakes < HOPELESS / 2 and not command.foreseen[0] else SHALLOW_WORK
@@ -168,7 +177,8 @@ class Commands:
         changed, command.programs = programs[:1] != command.programs[:1], programs
         if changed:
             command.foretold = min(command.foretold, PROVEN) * command.proven
-            self._rules.offer(programs[0])
+            if command.gain > 0 and not any(node[0] == terms.IF for node in terms.nodes(programs[0])):
+                self._rules.offer(programs[0])
             if command.proven and command.complete:
                 self._workshop.define(name, programs[0], command.examples)
 
@@ -180,15 +190,12 @@ class Commands:
         (example,) = self._workshop.decode([pair])
         tables = repair.complete_tables(program, example, self._workshop.library)
         if tables:
-            self.rewrite(lambda term: terms.substitute(term, tables))
+            self._workshop.rewrite(lambda term: terms.substitute(term, tables))
         return bool(tables)
 
     def rewrite(self, change: Callable[[Term], Term]) -> None:
-        """Change every program that the agent has."""
-        self._rules.rewrite(change)
-        self._workshop.library.rewrite(change)
         for command in self._commands.values():
-            command.programs = [change(each) for each in command.programs]
+            command.programs, command.sure = [change(each) for each in command.programs], command.sure and change(command.sure)
 
     def _repair(self, command: Command, hypothesis: Hypothesis) -> bool:
         """Mend the operations that a nearly right program calls. Says whether it is then right throughout."""
@@ -236,7 +243,7 @@ class Commands:
         workshop, program = self._workshop, command.programs[0]
         examples = workshop.decode(command.examples)
         question = examples[0][0]
-        given = notation.listing([text[:-1].partition(" ")[2] for text, _ in examples], " ")
+        given = notation.listing([text[:-1].partition(" ")[2] for text, _ in examples], notation.PLAIN)
         if isinstance(argument, tuple) and isinstance(result, tuple) and given and program[0] == "write":
             rest, answer = numbers.write(argument, *given), numbers.write(result, *(each[1] for each in program[2:]))
         elif isinstance(argument, str) and isinstance(result, str):
@@ -266,7 +273,7 @@ class Commands:
                 "examples": list(each.examples),
                 "foreseen": list(each.foreseen),
                 "programs": list(each.programs),
-                "record": (each.gain, each.complete, each.foretold, each.proven, each.mistakes, each.spent, each.retired),
+                "record": (each.gain, each.complete, each.foretold, each.proven, each.sure, list(each.upsets), each.mistakes, each.spent, each.retired),
             }
             for name, each in self._commands.items()
         }

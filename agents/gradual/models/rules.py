@@ -12,12 +12,13 @@ from agents.schemas import Saved, Schema
 from agents.synthesis.language import terms
 from agents.synthesis.language.terms import Term
 from agents.synthesis.learning import repair
-from agents.synthesis.learning.induction import is_classification, is_derived
+from agents.synthesis.learning.classification import classes
+from agents.synthesis.learning.induction import is_derived
 from agents.synthesis.learning.notation import ALIGNED
 
 SCHEMA = Schema()
 RECENT = 48  # Examples that a search sees, and after which a rule that has foretold nothing is dropped.
-RECENT_OF_CLASSES = 400  # The same where there are few answers.
+RECENT_OF_CLASSES = 200  # The same where there are few answers.
 PROVEN = 5  # Answers that a rule has to foretell to become an operation.
 MOST_RULES, MOST_OPERATIONS = 128, 64
 # Work, in multiples of the setting `search_rate`: for any search, for one after a few mistakes, and saved up for all.
@@ -55,6 +56,7 @@ class Rule:
 class Rules:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop, self._rate = workshop, workshop.settings.search_rate
+        workshop.holders.append(self)
         self._rules: list[Rule] = []
         self._precedents = Precedents()
         self.recent: list[Pair] = []
@@ -175,11 +177,11 @@ class Rules:
     def _search(self, winners: list[Rule]) -> tuple[Term | None, float]:
         """The best program and its gain. The more mistakes there have been of late, the longer the search."""
         examples, mistakes = self._relevant(), sum(self._mistakes[: self._present])
-        budget = min(self._credit // 2, self._rate * MISTAKE_WORK * mistakes**2)
+        budget = min(self._credit // 2, self._rate * MISTAKE_WORK * max(mistakes, (mistakes - 3) ** 2))
         if not is_derived(self._workshop.decode(self.near)):
             budget = 0
         candidates = [rule.program for rule in winners if rule.proven]
-        kinds = [] if is_classification(examples) and len(examples) > ALIGNED else [[examples.index(each) for each in self.near], *_kinds(examples)]
+        kinds = [] if classes(self._workshop.decode(examples[:16])) and len(examples) > ALIGNED else [[examples.index(each) for each in self.near], *_kinds(examples)]
         induction = self._workshop.induce(examples, candidates, max(budget, self._rate * LEAST_WORK), kinds)
         self._credit -= induction.work
         best = next((each for each in induction.ranked() if each.rows & 1), None)
@@ -187,18 +189,18 @@ class Rules:
 
     def _relevant(self) -> list[Pair]:
         """The examples that may follow the same rule as the newest. The few that are most like it come first."""
-        own = set(outline(self.recent[0][0]))
+        own = {trait: len(trait[1]) if trait[0] == "word" else 3 for trait in outline(self.recent[0][0])}
         answers = {answer for _, answer in self.recent[:8]}
-        classes = is_classification(self.recent[:8])
+        many = classes(self._workshop.decode(self.recent[:16]))
         likeness: dict[bytes, float] = {}
         recent = []
-        for age, (question, answer) in enumerate(self.recent[: None if classes else RECENT]):
-            share = len(own.intersection(outline(question))) / len(own)
+        for age, (question, answer) in enumerate(self.recent[: None if many else RECENT]):
+            share = sum(own.get(trait, 0) for trait in outline(question)) / sum(own.values())
             if question not in likeness and (age < self._present or share >= ALIKE) and (age < RECENT or answer in answers):
-                likeness[question] = share * 0.98**age
+                likeness[question] = share * 0.995**age
                 recent.append((question, answer))
         others = sorted(recent[1:], key=lambda pair: -likeness[pair[0]])[: ALIGNED - 1]
-        self.near = [recent[0], *(pair for pair in others if likeness[pair[0]] >= likeness[others[0][0]] / 2)]
+        self.near = [recent[0], *(pair for pair in others if likeness[pair[0]] >= 0.8 * likeness[others[0][0]])]
         return recent
 
     def _adopt(self, rule: Rule) -> None:
@@ -209,7 +211,8 @@ class Rules:
             return
         workshop.study(rule.program, pairs)
         shared = [word for word in words(pairs[0][0]) if all(word in words(question) for question, _ in pairs)]
-        if sum(" " in name for name in workshop.library.definitions) < MOST_OPERATIONS:
+        steps = sum(bool(terms.parts(node)) and node[0] != terms.FIELD for node in terms.nodes(rule.program))
+        if steps > 1 and sum(" " in name for name in workshop.library.definitions) < MOST_OPERATIONS:
             stem = workshop.title(max(shared, key=len).decode("latin-1")) if shared else "rule"
             workshop.define(workshop.fresh_name(stem), rule.program, pairs)
 

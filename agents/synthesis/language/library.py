@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from agents.synthesis.language import terms
 from agents.synthesis.language.interpreter import Table, function_of
-from agents.synthesis.language.operations import PRIORS
+from agents.synthesis.language.operations import FILLING, PRIORS
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import CLASSES
 
@@ -55,9 +55,9 @@ def value_bits(value: Any) -> float:
     return number_bits(value)
 
 
-def _mention_bits(value: Any) -> float:
-    """The length of an operation's argument. A text there is picked from the examples, not spelled."""
-    if type(value) is not str:
+def _mention_bits(value: Any, spelled: bool) -> float:
+    """The length of an operation's argument. A text there is picked from the examples, unless it is `spelled`."""
+    if type(value) is not str or (spelled and len(value.strip()) > 1):
         return value_bits(value)
     return 1 if value in ("", " ") else 2.5 + min(len(value), 6) / 2 + 3.5 * any(map(str.isalnum, value))
 
@@ -195,7 +195,9 @@ class Library:
         seen.add(term)
         operation = head not in (terms.SEQUENCE, terms.IF, terms.FUNCTION)
         total = sum(
-            _mention_bits(part[1]) if operation and at and part[0] == terms.CONSTANT else self.bits(part, seen)
+            _mention_bits(part[1], head in FILLING and at == len(parts) - 1)
+            if operation and at and part[0] == terms.CONSTANT
+            else self.bits(part, seen)
             for at, part in enumerate(parts)
         )
         if head == terms.SEQUENCE:

@@ -175,6 +175,7 @@ _ROWS: list[_Row] = [
     ("contains", operator.contains, LISTS_ONLY, [MEMBER], TRUTH, USUAL),
     ("occurs in", lambda v, x: v in x, (TEXT,), [SAME], TRUTH, USUAL),
     ("occurs in", lambda v, x: v in x, NUMBER, [NUMBERS], TRUTH, RARE),
+    ("covered by", t.covered_by, TEXT, [TEXTS], TRUTH, USUAL),
     ("has", lambda x, p: bool(t.expression(p).search(x)), TEXT, [PATTERN], TRUTH, USUAL),
     ("starts with", lambda x, p: bool(t.expression(p).match(x)), TEXT, [PATTERN], TRUTH, USUAL),
     ("ends with", lambda x, p: bool(t.match(x, p, -1)) and not t.after(x, p, -1), TEXT, [PATTERN], TRUTH, RARE),
@@ -189,7 +190,6 @@ _ROWS: list[_Row] = [
     ("trim", str.strip, TEXT, [], TEXT, COMMON),
     ("erase", lambda x, p: t.replace(x, p, ""), TEXT, [PATTERN], TEXT, USUAL),
     ("replace", t.replace, TEXT, [PATTERN, FILLER], TEXT, USUAL),
-    ("uncovered", t.uncovered, TEXT, [TEXTS], TEXT, RARE),
     ("words", t.words, TEXT, [], TEXTS, COMMON),
     ("letters of", tuple, TEXT, [], TEXTS, RARE),
     ("matches", t.matches, TEXT, [CLASS], TEXTS, USUAL),
@@ -241,3 +241,5 @@ OPERATIONS = [each for each in _typed() if each.prior]
 """Those that are enumerated, once for each type of subject."""
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: function for name, function, *_ in _ROWS}
 PRIORS: dict[str, float] = {name: prior or USUAL for name, *_, prior in reversed(_ROWS)}
+FILLING = {name for name, _, _, roles, _, _ in _ROWS if FILLER in roles}
+"""Those whose last argument goes into the result."""

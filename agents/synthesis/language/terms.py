@@ -66,6 +66,12 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     return with_parts(term, [substitute(part, replacements) for part in parts(term)])
 
 
+def rename(term: Term, name: str, new: str) -> Term:
+    """With calls to one learned operation in place of those to another."""
+    term = (CALL, new, *term[2:]) if term[:2] == (CALL, name) else term
+    return with_parts(term, [rename(part, name, new) for part in parts(term)])
+
+
 def respell(data: Any, change: Callable[[str], str]) -> Any:
     """A value, or tuples of values, with each text changed."""
     if type(data) is tuple:

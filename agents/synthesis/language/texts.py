@@ -94,16 +94,14 @@ def words(text: str, marks: str = "") -> tuple[str, ...]:
     return tuple(text.translate(dict.fromkeys(map(ord, marks), SPACE)).split())
 
 
-def uncovered(text: str, parts: tuple[str, ...]) -> str:
-    """What is left when every occurrence of the parts is struck out. They may overlap."""
-    left, reach = [], 0
-    for start, letter in enumerate(text):
-        for part in parts:
-            if text.startswith(part, start):
-                reach = max(reach, start + len(part))
+def covered_by(text: str, parts: tuple[str, ...]) -> bool:
+    """Whether every symbol lies in an occurrence of one of the parts. They may overlap."""
+    reach = 0
+    for start in range(len(text)):
+        reach = max([reach, *(start + len(part) for part in parts if text.startswith(part, start))])
         if reach <= start:
-            left.append(letter)
-    return "".join(left)
+            return False
+    return True
 
 
 @functools.cache

@@ -1,7 +1,6 @@
 """What a search starts from: the parts of an input that vary, found by aligning it with others like it."""
 
 import os
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -15,8 +14,7 @@ BODY: Term = ("drop last", INPUT, constant(1))
 REST: Term = ("after", BODY, constant(SPACE), constant(1))
 """The same without its opening word."""
 MOST_WORDS = 12  # How far from either end a word can be picked out.
-MOST_KEYWORDS = 6
-LIKELY, LESS_LIKELY, UNLIKELY = 4.0, 7.0, 9.0  # Bits.
+SLOT, LIKELY, LESS_LIKELY, UNLIKELY = 1.0, 4.0, 7.0, 9.0  # Bits.
 MARK_BITS, LETTER_BITS = 2.0, 6.0  # To take a mark for a separator, and to take a letter for one.
 
 
@@ -64,7 +62,7 @@ def keywords(lists: Sequence[Sequence[str]]) -> tuple[str, ...]:
     return tuple(word for word in dict.fromkeys(lists[0]) if all(word in other for other in lists))
 
 
-def _listed(base: Term, marks: str) -> Term:
+def listed_words(base: Term, marks: str) -> Term:
     return ("words", base, constant(marks)) if marks else ("words", base)
 
 
@@ -82,15 +80,17 @@ def _inner(term: Term, opening: int, closing: int) -> Term:
 
 
 def _from_words(base: Term, bodies: Sequence[str], marks: str) -> Iterator[Field]:
-    listed, lists = _listed(base, marks), [words(body, marks) for body in bodies]
+    listed, lists = listed_words(base, marks), [words(body, marks) for body in bodies]
     fixed, first = keywords(lists), lists[0]
+    # Between fixed words, those that vary are surely the arguments.
+    likely = SLOT if fixed and len(set(map(len, lists))) == 1 else LIKELY
     for index in [*range(len(first))[:MOST_WORDS], *range(-1, -len(first) - 1, -1)[:MOST_WORDS]]:
         steady = len(lists) > 1 and all(each[index : index + 1 or None] == (first[index],) for each in lists)
         if not steady or len(lists) < 4:
             # Where the number of words varies, those far from the end that they are counted from shift.
             shifts = any(len(each) != len(first) for each in lists) and abs(2 * index + 1) > len(first) + 1
             position = index + (index >= 0)
-            bits = (LESS_LIKELY if shifts or steady else LIKELY) + number_bits(position) / 2
+            bits = (LESS_LIKELY if shifts or steady else likely) + number_bits(position) / 4
             yield Field(("item", listed, constant(position)), TEXT, bits)
     if max(map(len, lists)) < 2:
         return
@@ -127,31 +127,3 @@ def columns(rest: Term, texts: Sequence[str]) -> Iterator[Field]:
         if len(word) == len(counts) == 1 and not word.isalnum() and 0 < min(counts) < MOST_WORDS:
             for position in range(1, min(counts) + 2):
                 yield Field(("item", ("split", rest, constant(separator)), constant(position)), TEXT, 1)
-
-
-def vocabulary(base: Term, bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
-    """For many inputs of free form: a first or last word, and the other words as keywords group them."""
-    marks = "".join(s for s in separators(bodies, letters) if len({body.count(s) for body in bodies}) == 1)
-    for marks in dict.fromkeys((marks, "")):  # noqa: B020
-        listed, lists = _listed(base, marks), [words(body, marks) for body in bodies]
-        counts = Counter(word for each in lists for word in dict.fromkeys(each))
-        opening, closing = _ends(lists)
-        inner = _inner(listed, opening, closing)
-        for end, others in ((-1, "drop last"), (1, "drop")):
-            subjects = ["".join(each[opening : len(each) - closing][min(end, 0) :][:1]) for each in lists]
-            alphabet = set("".join(subjects))
-            # A keyword comes up again and again, and is not made of what the word under test is made of.
-            common = [
-                word
-                for word, count in counts.most_common()
-                if (count > 1 and alphabet.isdisjoint(word))
-                or (count > max(3, len(lists) / 10) and not any(word in each for each in subjects))
-            ][: MOST_KEYWORDS + opening + closing]
-            rest: Term = (others, inner, constant(1))
-            terms: Term = ("except", rest, constant(tuple(common)))
-            yield from (Field(("item", inner, constant(end)), TEXT, 0), Field(terms, TEXTS, 0), Field(rest, TEXTS, 0.5))
-            for word in common:
-                if counts[word] < len(lists):
-                    following: Term = ("following", rest, constant(word))
-                    yield Field(("except", following, constant(tuple(common))), TEXTS, 1.5)
-                    yield Field(("except", terms, following), TEXTS, 1.5)

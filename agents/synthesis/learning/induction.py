@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
-from string import digits
+from string import ascii_lowercase, digits
 from typing import NamedTuple
 
 from agents.synthesis.language import numbers, terms
@@ -12,7 +12,8 @@ from agents.synthesis.language.library import LETTER_BITS, Library, value_bits
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.language.types import TEXT
-from agents.synthesis.learning import notation
+from agents.synthesis.learning import fields, notation
+from agents.synthesis.learning.classification import classes, decision_list
 from agents.synthesis.learning.notation import Example
 from agents.synthesis.search import recursion, tables
 from agents.synthesis.search.bank import Guide
@@ -26,6 +27,7 @@ FIRST_STAGE, GROWTH = 12_000, 2.2  # The work of a search's first stage, and the
 LEAST_WORK, BITS_PER_DOUBLING = 2_000, 4.0  # The work that is spent on seeking a shorter program.
 AMPLE_GAIN, AMPLE_WORK = 40, 400_000  # A program that saves so many bits gets no more such work than this.
 REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
+UNSEEN = 20  # Until the answers have had so many symbols, others are taken to be likely.
 CONDITION_BITS = 3.0  # For naming the kind of example to which a program is confined.
 
 
@@ -51,29 +53,29 @@ class Means:
 
 def answer_bits(answers: Sequence[str]) -> list[float]:
     """What it takes to state each answer: as a constant, or as one of those that come up again."""
-    counts = Counter(answers)
-    listed = notation.listing(answers, SPACE)
-    spelled = [value_bits(numbers.numbers(each)) if listed else 1 + LETTER_BITS * len(each) for each in answers]
+    counts, joined = Counter(answers), "".join(answers)
+    if notation.listing(answers, notation.PLAIN):
+        spelled = [value_bits(numbers.numbers(each)) for each in answers]
+    else:
+        symbols = len(set(joined)) + max(UNSEEN - len(joined), 2)
+        spelled = [1 + min(math.log2(symbols), LETTER_BITS) * len(each) for each in answers]
     return [
-        min(bits, 1 + math.log2(len(answers) / counts[each]) + bits / counts[each])
+        min(bits, math.log2(len(answers) / counts[each]) + bits / counts[each])
         for each, bits in zip(answers, spelled, strict=True)
     ]
 
 
-def is_classification(examples: Sequence[Example]) -> bool:
-    """Whether many inputs have few answers."""
-    return len(examples) > 3 and len({answer for _, answer in examples}) <= min(len(examples) / 2, 3)
-
-
 def is_derived(examples: Sequence[Example]) -> bool:
     """Whether the answers could be computed from the inputs. Those made of symbols from nowhere need a table."""
-    answers = [answer for _, answer in examples[:ROWS]]
+    texts, answers = zip(*((text.lower(), answer.lower()) for text, answer in examples[:ROWS]), strict=True)
+    fixed = fields.keywords([words(text[:-1]) for text in texts])
     foreign = 0
-    for text, answer in examples[:ROWS]:
-        own = text.lower() + digits * any(map(str.isdigit, answer))
-        foreign += any(each not in own and 2 * sum(each in other.lower() for other in answers) <= len(answers) for each in answer.lower())
-    shifted = len({len(text) - len(answer) for text, answer in examples[:ROWS]}) == 1 and answers[0].isalpha()
-    return 2 * foreign <= len(answers) or shifted or answers[0].isalpha()
+    for text, answer in zip(texts, answers, strict=True):
+        varying = [word for word in words(text[:-1]) if word not in fixed]
+        # Arithmetic makes digits, and a substitution makes letters.
+        own = "".join(varying) + SPACE + digits + ascii_lowercase * (len(fixed) < 2)
+        foreign += any(each not in own and 2 * sum(each in other for other in answers) <= len(answers) for each in answer)
+    return 2 * foreign <= len(answers)
 
 
 class Induction:
@@ -85,8 +87,8 @@ class Induction:
 
     def __init__(self, examples: Sequence[Example], means: Means, kinds: Sequence[Sequence[int]] = ()) -> None:
         self.examples, self._means, self._kinds = examples, means, kinds
-        self._classes = is_classification(examples)
-        self.reading = notation.read(examples, kinds[0] if kinds else (), means.library, means.letters, self._classes)
+        self._classes = classes(examples)
+        self.reading = notation.read(examples, kinds[0] if kinds else (), means.library, means.letters)
         self._worth = answer_bits([answer for _, answer in examples])
         self._judged: dict[Term, Hypothesis] = {}
         self._branches: Finds = {}
@@ -105,22 +107,25 @@ class Induction:
     def best(self) -> Hypothesis | None:
         return max(self._judged.values(), key=lambda each: each.gain, default=None)
 
-    def judge(self, programs: Iterable[Term]) -> None:
+    def judge(self, programs: Iterable[Term], length: float | None = None) -> None:
         library, examples = self._means.library, self.examples
         for program in programs:
-            if program in self._judged:
+            if program in self._judged and length is None:
                 continue
-            function, bits = library.compiled(program), library.bits(program)
+            function, bits = library.compiled(program), length or library.bits(program)
             right = [function(text) == answer for text, answer in examples]
             self.work += 150 + len(examples) * (10 + library.unfolded(program)[0])
             rows, worth, complete = mask(right), 0.0, all(right)
-            if not self._kinds:
+            if self._kinds:
+                complete = all(right[row] for row in self._kinds[0])
+            else:
                 worth = sum(each for each, flag in zip(self._worth, right, strict=True) if flag)
+                worth -= math.log2(math.comb(len(right), sum(right)))   # To say which it gets wrong.
             for rank, kind in enumerate(self._kinds[1:]):
                 run = next((place for place, row in enumerate(kind) if not right[row]), len(kind))
-                worth = max(worth, sum(self._worth[row] for row in kind[:run]) - CONDITION_BITS * bool(rank))
-                complete = complete or run == len(kind) > 3
-            self._judged[program] = Hypothesis(program, rows, bits, worth - bits if worth else -math.inf, complete)
+                worth = max(worth, sum(self._worth[row] for row in kind[:run]) - math.log2(len(self._kinds)) * bool(rank))
+                complete = complete or run == len(kind) > 5
+            self._judged[program] = Hypothesis(program, rows, bits, worth - bits if rows else -math.inf, complete)
             if rows and (body := self.reading.body(program)):
                 record(self._branches, rows, bits, body)
 
@@ -128,13 +133,18 @@ class Induction:
         """Search until the best program leaves little hope of a shorter one, or the budget is spent."""
         stage, best, found_at = FIRST_STAGE, self.best(), 0
         rows, conditions = self._choose(range(len(self.examples))), not self._kinds
+        if budget and len(self._classes) > 1 and (found := decision_list(self.examples, self._classes, self._means.library, self._means.letters)):
+            self.judge([found.term], found.bits)
+            self.work += 300 * len(self.examples)
+            if (best := self.best()) and best.complete and (best.gain > 0 or len(self.examples) > 2 * ROWS):
+                return
         budget += self.work if budget else 0
         while self.work < budget and not (best and self.work >= max(2 * found_at, self._patience(best))):
             stage = min(stage, max(budget - self.work, FIRST_STAGE))
             best = self.best()
             left = [row for row in range(len(self.examples)) if not (best and best.rows >> row & 1)]
             share = REMAINDER if conditions and 0 < len(left) <= len(self.examples) - 2 else 0
-            if not self._classes or stage < 10 * FIRST_STAGE or len(self.examples) <= 2 * ROWS:
+            if len(self._classes) < 2 or len(self.examples) <= 2 * ROWS:
                 self._search(rows, int((1 - share) * stage))
                 if share:
                     self._search(self._choose(left), int(share * stage))
@@ -179,23 +189,27 @@ class Induction:
     def _deduce(self, work: int, conditions: bool) -> None:
         """Try the forms that need all the examples: tables, conditions and recursion."""
         problem, means = self.reading.problem, self._means
-        if problem.kind == TEXT and work > 4 * self._surveyed:
+        if problem.kind == TEXT and work > 4 * self._surveyed and not self._classes and (conditions or work > 100_000):
             self._recurse(work * 4)
         if work > 4 * self._surveyed:
             self._surveyed = work
-            effort = work * len(self.examples) // ROWS if self._classes else min(work // 2, 400_000)
-            self._survey = Survey(problem, means.library, means.learned, effort)
-            self.work += self._survey.bank.work + 10_000
-            self.judge(map(self.reading.program, tables.fit(self._survey.entries, problem)))
+            effort = min(work * (2 if self._classes else 0.5), 600_000)
+            self._survey = Survey(problem, means.library, means.learned, int(effort))
+            self.work += self._survey.work + 10_000
+            fitted = [each for each in map(self.reading.program, tables.fit(self._survey.entries, problem)) if each not in self._judged]
+            self.judge(fitted)
+            for program in fitted:  # Some table fits almost anything, so one has to pay for itself.
+                if program in self._judged and self._judged[program].gain < -CONDITION_BITS:
+                    del self._judged[program]
         if conditions or self._classes:
             if self._classes:
-                self.judge(self.reading.program(terms.constant(each)) for each in dict.fromkeys(problem.targets))
-            before = self._survey.bank.work
+                self.judge(self.reading.program(terms.constant(each)) for each in self._classes)
+            before = self._survey.work
             branches = {rows: each for rows, each in self._branches.items() if each.term[0] != terms.IF}
             if self._classes:
                 branches = {rows: each for rows, each in branches.items() if each.term[0] == terms.CONSTANT} or branches
             lists = self._survey.decide(branches, sum(self._worth) / len(self._worth))
-            self.work += self._survey.bank.work - before
+            self.work += self._survey.work - before
             self.judge(self.reading.program(each.term) for each in lists)
 
     def _recurse(self, work: int) -> None:

@@ -31,6 +31,9 @@ class Listing(NamedTuple):
         return ("write", (terms.OTHERWISE, body, constant(())), *map(constant, self))
 
 
+PLAIN = Listing("", SPACE, "")
+
+
 class Reading(NamedTuple):
     problem: Problem
     listing: Listing | None
@@ -51,22 +54,21 @@ def fields_of(term: Term) -> list[Term]:
     return list(dict.fromkeys(node for node in terms.nodes(term) if node[0] == terms.FIELD))
 
 
-def listing(texts: Sequence[str], separator: str | None = None) -> Listing | None:
-    """The one notation in which all the texts are lists of numbers. `separator` serves if none shows it."""
+def listing(texts: Sequence[str], like: Listing | None = None) -> Listing | None:
+    """The one notation in which all the texts are lists of numbers. What they do not show is `like` another."""
     gaps = max((numbers.WHOLE.split(text) for text in texts), key=len)
-    if len(gaps) == 1:  # Only empty lists.
-        gaps = [gaps[0][: len(gaps[0]) // 2], gaps[0][len(gaps[0]) // 2 :]]
-    if len(gaps) > 2:
-        separator = gaps[1]
+    if len(gaps) == 1:
+        return like if like and set(texts) == {like.opening + like.closing} else None
+    separator = gaps[1] if len(gaps) > 2 else like and like.separator
     if not separator or any(map(str.isalnum, gaps[0] + separator + gaps[-1])):
         return None
     found = Listing(gaps[0], separator, gaps[-1])
     return found if all(numbers.write(numbers.numbers(text), *found) == text for text in texts) else None
 
 
-def read(examples: Sequence[Example], alike: Sequence[int], library: Library, letters: Container[str], classes: bool = False) -> Reading:
-    """The examples as a problem. Its fields come from the first few, or with `classes` from them all."""
-    near = examples if classes or not alike else [examples[row] for row in alike]
+def read(examples: Sequence[Example], alike: Sequence[int], library: Library, letters: Container[str]) -> Reading:
+    """The examples as a problem. Its fields come from those that are `alike`, or else from the first few."""
+    near = examples if not alike else [examples[row] for row in alike]
     bodies = [text[:-1] for text, _ in near]
     openings = [body.split(SPACE)[0] for body in bodies[:ALIGNED]]
     named = len(set(openings)) == 1 and SPACE in bodies[0] and not any(map(str.isdigit, openings[0][:1]))
@@ -74,19 +76,18 @@ def read(examples: Sequence[Example], alike: Sequence[int], library: Library, le
     rests = [library.compiled(rest)(text) for text, _ in near]
     inputs, answers = zip(*examples, strict=True)
 
-    given = listing(rests, SPACE)
+    given = listing(rests, PLAIN)
     counts = {len(numbers.numbers(text)) for text in rests}
     if given and not (given.opening or (max(counts) > 1 and (SPACE in given.separator or max(counts) > 3))):
         given = None
-    written = listing([answer for _, answer in near], given and given.separator)
+    written = listing([answer for _, answer in near], given)
     if written and SPACE not in written.separator and written.separator != (given and given.separator):
         written = None
 
     found = [Field(("numbers", rest), NUMBERS, 0)] if given else []
     if not (given and written):
         bias = 5 * bool(given)
-        free = fields.vocabulary(rest, rests, letters) if classes else ()
-        found += [each._replace(bits=each.bits + bias) for each in [*free, *_texts(rest, rests, letters)]]
+        found += [each._replace(bits=each.bits + bias) for each in _texts(rest, rests, letters)]
     roots: dict[tuple[str, tuple], Known] = {}
     for term, kind, bits in sorted(dict.fromkeys(found), key=lambda field: field.bits):
         values = tuple(map(library.compiled(term), inputs))

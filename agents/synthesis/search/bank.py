@@ -16,7 +16,7 @@ from agents.synthesis.language import terms
 from agents.synthesis.language.library import CALL_PRIOR, Library
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.types import TRUTH, TYPES
-from agents.synthesis.search.problem import Problem
+from agents.synthesis.search.problem import Problem, size
 from agents.synthesis.search.signatures import Target
 from agents.synthesis.search.steps import MOST_BITS, Catalogue, Operator, Side, Steps
 
@@ -91,6 +91,7 @@ class Bank:
         self.entries: list[Entry] = []
         self.wanted: dict[str, list[Callable[[Any], bool]]] = {}
         """For each type, whether a value is worth keeping at once: a test for each of the first rows."""
+        self._answer = problem.targets[0] if size(problem.targets[0]) > 1 else None
         self.work, self.budget, self.clock = 0, 0, 0
         self._guide, self._delays, self._rows = guide, delays, len(problem.targets)
         self._target = Target(problem.targets) if guide else None
@@ -204,7 +205,8 @@ class Bank:
                 self.work += 2 + operator.work
                 values = [subject.values[row], *[side.values[row] for side in sides]]
                 if None in values or not wanted(function(*values)):
-                    break
+                    if function(subject.values[0], *[side.values[0] for side in sides]) != self._answer:
+                        break
             else:
                 self.work += self._rows * operator.work
                 self._apply(operator, steps, subject, sides, prior)

@@ -1,16 +1,16 @@
 """The inverse of `if`: tests that tell rows apart, and decision lists (Rivest 1987) over partial programs."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 from agents.synthesis.language import terms
-from agents.synthesis.language.library import IF_BITS, Library, number_bits
+from agents.synthesis.language.library import IF_BITS, Library, number_bits, value_bits
 from agents.synthesis.language.terms import Term, constant
 from agents.synthesis.language.types import AMOUNT, LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
-from agents.synthesis.search.bank import Bank
-from agents.synthesis.search.problem import Finds, Found, Problem, mask, record
+from agents.synthesis.search.bank import Bank, Entry
+from agents.synthesis.search.problem import Finds, Found, Known, Problem, mask, record
 from agents.synthesis.search.steps import summaries
 
 DELAYS = {TRUTH: -3, NUMBER: -1, TEXT: 3, NUMBERS: 3, TEXTS: 5, LISTS: 8, AMOUNT: 8}
@@ -20,45 +20,20 @@ MOST_BRANCHES, MOST_CLAUSES = 24, 6
 NOT_BITS, AND_BITS = 0.5, 4.0
 
 
-class Survey:
-    """Short terms on all of a problem's rows, above all tests and counts."""
+class Conditions:
+    """Tests on a problem's rows, and what can be decided by them."""
 
-    def __init__(self, problem: Problem, library: Library, learned: Sequence[str], budget: int) -> None:
-        more = [each for root in problem.roots[:3] for each in summaries(root, library)]
-        self.bank = bank = Bank(replace(problem, roots=(*problem.roots, *more)), library, learned, None, DELAYS)
-        bank.budget = budget
-        while bank.advance():
-            pass
-        self.entries = sorted(bank.entries, key=lambda entry: entry.bits)
-        self._everything = problem.everything
-        self._compare_bits = library.operation_bits("greater")
+    def __init__(self, tests: Iterable[Known | Entry], rows: int) -> None:
+        self._everything, self.work = (1 << rows) - 1, 0
         self.tests: Finds = {}
-        for entry in self.entries:
-            if entry.kind == TRUTH:
-                self._add(entry.values, entry.bits, entry.term)
-        self._numbers = [each for each in self.entries if each.kind == NUMBER and not each.partial][:COMPARED]
-        for a, b in combinations(self._numbers, 2):
-            for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
-                bits = a.bits + b.bits + self._compare_bits + 2
-                self._add(tuple(map(compare, a.values, b.values)), bits, (name, a.term, b.term))
-        bank.work += len(self.tests) * len(problem.targets)
+        for each in tests:
+            self._add(each.values, each.bits, each.term)
 
     def _add(self, values: tuple[bool | None, ...], bits: float, term: Term) -> None:
         rows = mask(values)
         record(self.tests, rows, bits, term)
         others = mask([each is False for each in values]) if None in values else self._everything & ~rows
         record(self.tests, others, bits + NOT_BITS, ("not", term))
-
-    def _threshold(self, rows: int, others: int) -> None:
-        """Add the tests that tell the rows from the others by the size of a number."""
-        for entry in self._numbers:
-            sides = [[v for row, v in enumerate(entry.values) if side >> row & 1] for side in (rows, others)]
-            for low, high in (sides, sides[::-1]) if all(sides) else ():
-                if (top := max(low)) < (bottom := min(high)):
-                    middle = (top + bottom + 1) // 2
-                    limit = min((bottom // 10 * 10, middle), key=lambda n: (not top < n, number_bits(n)))
-                    bits = entry.bits + self._compare_bits + number_bits(limit)
-                    self._add(tuple(v < limit for v in entry.values), bits, ("less", entry.term, constant(limit)))
 
     def _conditions(self) -> list[tuple[int, Found]]:
         single = sorted(self.tests.items(), key=lambda test: test[1].bits)
@@ -67,37 +42,11 @@ class Survey:
             record(found, first & second, a.bits + b.bits + AND_BITS, ("and", a.term, b.term))
         return list(found.items())
 
-    def separate(self, rows: int) -> Found | None:
-        """The shortest test that holds on just those rows."""
-        self._threshold(rows, self._everything & ~rows)
-        found = dict(self._conditions())
-        if rows not in found and (other := found.get(self._everything & ~rows)):
-            return Found(other.bits + NOT_BITS, ("not", other.term))
-        return found.get(rows)
-
-    def decide(self, branches: Finds, row_bits: float) -> list[Found]:
-        """Decision lists over the branches: the shortest with one test, and one that is built greedily.
-
-        `row_bits` is what it is worth to get a row right. The second list may get some wrong.
-        """
-        ranked = sorted(branches.items(), key=lambda each: each[1].bits - row_bits * each[0].bit_count())
-        ranked = ranked[:MOST_BRANCHES]
-        pairs = [(a, b) for a in ranked for b in ranked if a[0] | b[0] == self._everything != a[0] != b[0]]
-        for (first, _), (second, _) in pairs[:8]:
-            self._threshold(first & ~second, second & ~first)
-        conditions = sorted(self._conditions(), key=lambda test: test[1].bits)
-        self.bank.work += len(conditions) * (len(pairs) + 4 * len(ranked)) // 2
-        options = []
-        for (first, yes), (second, no) in pairs:
-            needed, barred = self._everything & ~second, self._everything & ~first
-            if test := next((test for rows, test in conditions if rows & needed == needed and not rows & barred), None):
-                options.append(_choice(test, yes, no))
-        return [*sorted(options, key=lambda found: found.bits)[:3], *self._greedy(ranked, conditions, row_bits)]
-
-    def _greedy(
-        self, branches: list[tuple[int, Found]], conditions: list[tuple[int, Found]], row_bits: float
+    def greedy(
+        self, branches: list[tuple[int, Found]], row_bits: float
     ) -> list[Found]:
-        left, clauses = self._everything, []
+        """A decision list, which may get some rows wrong. `row_bits` is what it is worth to get one right."""
+        left, clauses, conditions = self._everything, [], self._conditions()
         while branches and len(clauses) < MOST_CLAUSES and all(left & ~rows for rows, _ in branches):
             # A row that is got wrong outweighs several right ones.
             gain, rows, test, branch = max(
@@ -126,6 +75,72 @@ class Survey:
         for test, branch in reversed(clauses):
             found = found if branch == found else _choice(test, branch, found)
         return [found]
+
+
+class Survey(Conditions):
+    """Short terms on all of a problem's rows, above all tests and counts."""
+
+    def __init__(self, problem: Problem, library: Library, learned: Sequence[str], budget: int) -> None:
+        more = [each for root in problem.roots[:3] for each in summaries(root, library)]
+        bank = Bank(replace(problem, roots=(*problem.roots, *more)), library, learned, None, DELAYS)
+        bank.budget = budget
+        while bank.advance():
+            pass
+        self.entries = sorted(bank.entries, key=lambda entry: entry.bits)
+        super().__init__([each for each in self.entries if each.kind == TRUTH], len(problem.targets))
+        self._compare_bits = library.operation_bits("greater")
+        whole = [each for each in self.entries if not each.partial]
+        self._numbers = [each for each in whole if each.kind == NUMBER][:COMPARED]
+        self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][:4]
+        for a, b in combinations(self._numbers, 2):
+            for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
+                bits = a.bits + b.bits + self._compare_bits + 2
+                self._add(tuple(map(compare, a.values, b.values)), bits, (name, a.term, b.term))
+        self.work = bank.work + len(self.tests) * len(problem.targets)
+
+    def _threshold(self, rows: int, others: int) -> None:
+        """Add the tests that tell the rows from the others by the size of a number, or by a set of letters."""
+        for entry in self._letters:
+            these, those = ({v: None for row, v in enumerate(entry.values) if side >> row & 1} for side in (rows, others))
+            if these and those and these.keys().isdisjoint(those):
+                members = "".join(min(these, those, key=len))
+                bits = entry.bits + self._compare_bits + value_bits(members)
+                self._add(tuple(v in members for v in entry.values), bits, ("occurs in", entry.term, constant(members)))
+        for entry in self._numbers:
+            sides = [[v for row, v in enumerate(entry.values) if side >> row & 1] for side in (rows, others)]
+            for low, high in (sides, sides[::-1]) if all(sides) else ():
+                if (top := max(low)) < (bottom := min(high)):
+                    middle = (top + bottom + 1) // 2
+                    limit = min((bottom // 10 * 10, middle), key=lambda n: (not top < n, number_bits(n)))
+                    bits = entry.bits + self._compare_bits + number_bits(limit)
+                    self._add(tuple(v < limit for v in entry.values), bits, ("less", entry.term, constant(limit)))
+
+    def separate(self, rows: int) -> Found | None:
+        """The shortest test that holds on just those rows."""
+        self._threshold(rows, self._everything & ~rows)
+        found = dict(self._conditions())
+        if rows not in found and (other := found.get(self._everything & ~rows)):
+            return Found(other.bits + NOT_BITS, ("not", other.term))
+        return found.get(rows)
+
+    def decide(self, branches: Finds, row_bits: float) -> list[Found]:
+        """Decision lists over the branches: the shortest with one test, and one that is built greedily.
+
+        `row_bits` is what it is worth to get a row right. The second list may get some wrong.
+        """
+        ranked = sorted(branches.items(), key=lambda each: each[1].bits - row_bits * each[0].bit_count())
+        ranked = ranked[:MOST_BRANCHES]
+        pairs = [(a, b) for a in ranked for b in ranked if a[0] | b[0] == self._everything != a[0] != b[0]]
+        for (first, _), (second, _) in pairs[:8]:
+            self._threshold(first & ~second, second & ~first)
+        conditions = sorted(self._conditions(), key=lambda test: test[1].bits)
+        self.work += len(conditions) * (len(pairs) + 4 * len(ranked)) // 2
+        options = []
+        for (first, yes), (second, no) in pairs:
+            needed, barred = self._everything & ~second, self._everything & ~first
+            if test := next((test for rows, test in conditions if rows & needed == needed and not rows & barred), None):
+                options.append(_choice(test, yes, no))
+        return [*sorted(options, key=lambda found: found.bits)[:3], *self.greedy(ranked, row_bits)]
 
 
 def _choice(test: Found, yes: Found, no: Found) -> Found:

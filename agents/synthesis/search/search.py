@@ -218,7 +218,7 @@ class Search:
                 return []
         survey = Survey(problem, self._library, self._learned, 2 * work)
         found = survey.decide(finds, 4)[:1] if finds else [survey.separate(mask(problem.targets))]
-        self.bank.work += survey.bank.work
+        self.bank.work += survey.work
         return [each for each in found if each]
 
 
