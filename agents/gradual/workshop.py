@@ -1,7 +1,7 @@
 """What the models that search have in common: the alphabet, the library and the guide."""
 
 import gc
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from random import Random
 from typing import Any, Protocol
 
@@ -86,6 +86,22 @@ class Workshop:
         self.work += induction.work
         return induction
 
+    def with_names(self, program: Term, pairs: Sequence[Pair], barred: Container[str]) -> Term:
+        """The same program, saying by their learned names the things that the latest operations do."""
+        latest = list(self.library.definitions.items())[-COMPRESSED:]
+        names = {
+            each.body[1]: name
+            for name, each in reversed(latest)
+            if name not in barred and each.body[0] == terms.OTHERWISE and each.body[1][:1] + each.body[1][2:] != (terms.CALL, INPUT)
+        }
+        texts = [text for text, _ in self.decode(pairs[:ROWS])]
+
+        def fits(name: str, argument: Term) -> bool:
+            return self.library.definitions[name].takes == (type_of(*self._values(argument, texts)),)
+
+        named = compression.with_names(program, names, fits)
+        return named if all(self.answer(named, q) == self.answer(program, q) for q, _ in pairs) else program
+
     def study(self, program: Term, pairs: Sequence[Pair]) -> None:
         """Learn from a program that has proved right: which operations serve, and what to try first."""
         body, texts = _body(program), [text for text, _ in self.decode(pairs)]
@@ -100,7 +116,7 @@ class Workshop:
 
     def define(self, name: str, program: Term, pairs: Sequence[Pair]) -> None:
         """Make an operation of a program, with its fields as the arguments."""
-        body, texts = _body(program), [text for text, _ in self.decode(pairs[:8])]
+        body, texts = _body(program), [text for text, _ in self.decode(pairs[:12])]
         fields = sorted(fields_of(body), key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS))
         if not self.settings.reuse or not 0 < len(fields) <= MOST_ARGUMENTS:
             return

@@ -22,7 +22,7 @@ SOUND_GAIN = 10  # Bits. A program that saves fewer is searched on even while it
 SURE_EVIDENCE = 2.5
 # Work, in multiples of the setting `search_rate`. A lesson of n examples may use n squared times the first, for n
 # in DEEPENING. The gaps between those keep the work that is repeated small.
-LESSON_WORK, MISTAKE_WORK, SHALLOW_WORK, REPAIR_WORK = 1_700, 1_500, 150, 3_000
+LESSON_WORK, MISTAKE_WORK, SHALLOW_WORK, REPAIR_WORK = 4_000, 1_500, 150, 3_000
 DEEPENING = (1, 2, 3, 5, 8, 13)
 HOPELESS = 34  # Mistakes after which a name with no sound program is given up.
 MOST_FAULTS = 4  # Operations that are relearned for one mistake.
@@ -46,6 +46,7 @@ class Command:
     upsets: list[bool] = field(default_factory=list)
     mistakes: int = 0
     spent: int = 0
+    patience: float = 0
     retired: bool = False
     """The name turned out to stand for more than one thing, or for nothing that can be learned."""
 
@@ -105,14 +106,14 @@ class Commands:
             return
         right = bool(command.programs) and self._workshop.answer(command.programs[0], question) == answer
         self._record(command, (question, answer), right)
-        if right and (command.gain >= SOUND_GAIN or command.foretold >= PROVEN):
+        if right and not (in_charge and self._is_worth_searching(command)):
             command.foretold += 1
             command.gain += 5
         elif not (command.retired or (not right and self._complete(name, command))):
             command.foretold += right
             searching = may_search and (in_charge or command.proven) and (right or not example.right)
             self._relearn(name, command, self._allowance(command) if searching else 0)
-        if command.foretold == PROVEN and right:
+        if command.foretold >= PROVEN and right and (command.foretold == PROVEN or not command.proven):
             self._workshop.define(name, command.programs[0], command.examples)
             if not command.proven:
                 self._workshop.study(command.programs[0], command.examples)
@@ -144,13 +145,17 @@ class Commands:
         hopeless = command.mistakes > HOPELESS and command.gain <= 0
         command.retired = not usual and (redefined or hopeless or (contradicted and command.gain <= 0))
 
+    def _is_worth_searching(self, command: Command) -> bool:
+        """Whether to seek a better program, although this one was right."""
+        return len(command.examples) in DEEPENING and command.spent < command.patience
+
     def _allowance(self, command: Command) -> int:
         rate, examples = self._workshop.settings.search_rate, self._workshop.decode(command.examples)
         if classes(examples) or not is_derived(examples):
             return SHALLOW_WORK * rate
         depth = max(each for each in DEEPENING if each <= max(len(examples), 1))
         least = MISTAKE_WORK if command.mistakes < HOPELESS / 2 and not command.foreseen[0] else SHALLOW_WORK
-        return max(LESSON_WORK * rate * depth**2 - command.spent, least * rate)
+        return max(int(LESSON_WORK * rate * depth**1.7) - command.spent, least * rate)
 
     def _relearn(self, name: str, command: Command, budget: int) -> None:
         workshop = self._workshop
@@ -171,12 +176,13 @@ class Commands:
         if ranked:
             rivals = [each.program for each in ranked[1:] if each.rows == ranked[0].rows or each.gain > 0]
             command.gain, command.complete = ranked[0].gain, ranked[0].complete
-            self._adopt(name, command, [ranked[0].program, *rivals[:RIVALS]])
+            command.patience = min(ranked[0].patience, 1e18)
+            self._adopt(name, command, [workshop.with_names(ranked[0].program, command.examples, barred), *rivals[:RIVALS]])
 
     def _adopt(self, name: str, command: Command, programs: list[Term]) -> None:
         changed, command.programs = programs[:1] != command.programs[:1], programs
         if changed:
-            command.foretold = min(command.foretold, PROVEN) * command.proven
+            command.foretold = min(command.foretold, PROVEN) * (command.proven or command.foreseen[0])
             if command.gain > 0 and not any(node[0] == terms.IF for node in terms.nodes(programs[0])):
                 self._rules.offer(programs[0])
             if command.proven and command.complete:
@@ -273,7 +279,7 @@ class Commands:
                 "examples": list(each.examples),
                 "foreseen": list(each.foreseen),
                 "programs": list(each.programs),
-                "record": (each.gain, each.complete, each.foretold, each.proven, each.sure, list(each.upsets), each.mistakes, each.spent, each.retired),
+                "record": (each.gain, each.complete, each.foretold, each.proven, each.sure, list(each.upsets), each.mistakes, each.spent, each.patience, each.retired),
             }
             for name, each in self._commands.items()
         }

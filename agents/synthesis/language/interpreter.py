@@ -46,11 +46,16 @@ def compile_term(term: Term, names: Names) -> Code:
     if head == terms.IF:
         return _choice(*parts)
     if head == terms.OTHERWISE:
-        first, other = parts
-        return lambda *scope: other(*scope) if (value := first(*scope)) is None else value
+        return _otherwise(*parts)
     if head == terms.SEQUENCE:
         return _application(_joined, parts)
-    return _application(names.function(term[1]) if head == terms.CALL else FUNCTIONS[head], parts)
+    function = names.function(term[1]) if head == terms.CALL else FUNCTIONS[head]
+    subject, *others = terms.parts(term)
+    if len(others) == 1 and others[0][0] == terms.CONSTANT:  # The commonest shapes get quicker closures.
+        return _with_constant(function, parts[0], others[0][1])
+    if not others and subject == terms.INPUT:
+        return lambda arguments, item, index: function(arguments[0])
+    return _application(function, parts)
 
 
 def function_of(term: Term, names: Names) -> Callable[..., Any]:
@@ -61,6 +66,18 @@ def function_of(term: Term, names: Names) -> Callable[..., Any]:
 
 def _joined(first: Any, *others: Any) -> Any:
     return bounded("".join((first, *others)) if type(first) is str else sum(others, first))
+
+
+def _otherwise(first: Code, other: Code) -> Code:
+    def either(arguments: tuple[Any, ...], item: Any, index: Any) -> Any:
+        value = first(arguments, item, index)
+        return other(arguments, item, index) if value is None else value
+
+    return either
+
+
+def _with_constant(function: Callable[..., Any], subject: Code, value: Any) -> Code:
+    return lambda arguments, item, index: None if (a := subject(arguments, item, index)) is None else function(a, value)
 
 
 def _choice(test: Code, yes: Code, no: Code) -> Code:

@@ -17,8 +17,10 @@ REMEMBERED = 256  # Results that each learned operation keeps, since searches re
 MOST_STEPS, MOST_DEPTH = 4_000, 400  # An operation that unfolds into more, or deeper, is not built on.
 FADE = 0.98  # The weight that a count keeps with each newer program.
 CALL_PRIOR = 60  # For all learned operations together, in the unit of the operations' priors.
+CHAINED, UNCHAINED = "call after a call", "other after a call"
 USE = 4  # What one use counts for, in that unit.
-LEAST_WEIGHT = 0.1  # Of a learned operation that has long gone unused. A new one has 1 more.
+LEAST_WEIGHT = 0.2  # Of a learned operation that has long gone unused. A new one has 1 more.
+REUSE = 0.5  # What each use adds to that.
 
 # Lengths in bits.
 TYPE_BITS = 2.0  # An operation is one of those for its subject's type, not one of all.
@@ -40,7 +42,7 @@ class Definition(NamedTuple):
 def number_bits(number: int) -> float:
     if number and number % 10 == 0:
         return 1.5 + number_bits(number // 10)
-    return 0.5 + (number <= 0) + 1.5 * math.log2(abs(number) or 2)
+    return 0.5 + (number <= 0) + 1.2 * math.log2(abs(number) or 2)
 
 
 def value_bits(value: Any) -> float:
@@ -149,12 +151,19 @@ class Library:
             if node[0] in PRIORS or node[0] == terms.CALL:
                 self.counts[node[0]] = self.counts.get(node[0], 0) + 1
             if node[0] == terms.CALL:
-                self.uses[node[1]] += 1
+                self.uses[node[1]] += REUSE
+            if node[0] in (*PRIORS, terms.CALL) and terms.parts(node)[0][0] == terms.CALL:
+                name = CHAINED if node[0] == terms.CALL else UNCHAINED
+                self.counts[name] = self.counts.get(name, 0) + 1
         self._costs.clear()
         self._call_costs.clear()
 
     def weight(self, name: str, prior: float) -> float:
         return prior + USE * self.counts.get(name, 0)
+
+    def chaining(self) -> float:
+        """The odds that the step after a learned operation is another."""
+        return (self.counts.get(CHAINED, 0) + 1) / (self.counts.get(UNCHAINED, 0) + 1)
 
     def operation_bits(self, name: str) -> float:
         if not self._costs:
@@ -181,7 +190,7 @@ class Library:
         if head == terms.CONSTANT:
             return value_bits(term[1])
         if head == terms.TABLE:
-            return sum(1 if type(entry) is bool or entry == key else value_bits(entry) for key, entry in term[1])
+            return sum(1 if type(entry) is bool or entry == key else max(value_bits(entry), LETTER_BITS) for key, entry in term[1])
         if head in CLASSES:
             return class_bits(head)
         if head == terms.FIELD:
@@ -193,7 +202,10 @@ class Library:
         if term in seen:
             return REPEAT_BITS
         seen.add(term)
-        operation = head not in (terms.SEQUENCE, terms.IF, terms.FUNCTION)
+        if head == terms.IF:
+            test, yes, no = parts
+            return IF_BITS + self.bits(test, seen) + self.bits(yes, seen) + self._bits_given(no, yes, seen)
+        operation = head not in (terms.SEQUENCE, terms.FUNCTION)
         total = sum(
             _mention_bits(part[1], head in FILLING and at == len(parts) - 1)
             if operation and at and part[0] == terms.CONSTANT
@@ -202,9 +214,18 @@ class Library:
         )
         if head == terms.SEQUENCE:
             return total + PIECE_BITS * len(parts)
-        if head in (terms.FUNCTION, terms.IF):
-            return total + IF_BITS * (head == terms.IF)
+        if head == terms.FUNCTION:
+            return total
         return total + self.operation_bits(head) + (self.call_bits(term[1]) if head == terms.CALL else 0)
+
+    def _bits_given(self, term: Term, like: Term, seen: set[Term]) -> float:
+        """The length of a branch, which is less if it only varies the other one."""
+        own, others = terms.parts(term), terms.parts(like)
+        if term == like:
+            return 0
+        if not own or term[0] == terms.FIELD or term[: -len(own)] != like[: -len(own)] or len(own) != len(others):
+            return self.bits(term, seen)
+        return 0.5 + sum(self._bits_given(a, b, seen) for a, b in zip(own, others, strict=True))
 
 
 _calls = functools.lru_cache(maxsize=8_192)(terms.calls)

@@ -6,10 +6,11 @@ import re
 from decimal import Decimal
 
 from agents.synthesis.language.sequences import bounded
+from agents.synthesis.language.texts import POINT
 from agents.synthesis.language.types import LARGEST, LONGEST
 
 WHOLE = re.compile(r"(?:(?<![A-Za-z0-9])-)?[0-9]{1,18}")
-_AMOUNT = re.compile(r"(?:(?<![A-Za-z0-9])-)?(?:[0-9]{1,18}(?:\.[0-9]{1,18})?|(?<![A-Za-z0-9])\.[0-9]{1,18})")
+AMOUNT = re.compile(r"(?:(?<![A-Za-z0-9])-)?(?:[0-9]{1,18}(?:\.[0-9]{1,18})?|(?<![A-Za-z0-9.])\.[0-9]{1,18})")
 _EXACT = decimal.Context(prec=80, traps=[])
 MOST_DECIMALS = 18
 
@@ -42,14 +43,20 @@ def write(items: tuple[int, ...], opening: str, separator: str, closing: str) ->
     return bounded(opening + separator.join(map(str, items)) + closing)
 
 
-def amount(text: str, occurrence: int) -> Decimal | None:
-    found = _AMOUNT.findall(text)
+def plain(text: str, group: str, point: str) -> str:
+    """With no mark between thousands, and the language's own point."""
+    return (text.replace(group, "") if group else text).replace(point, POINT)
+
+
+def amount(text: str, occurrence: int, group: str = "", point: str = POINT) -> Decimal | None:
+    found = AMOUNT.findall(plain(text, group, point))
     return Decimal(found[occurrence - (occurrence > 0)]) if 0 < abs(occurrence) <= len(found) else None
 
 
+@functools.lru_cache(maxsize=256)
 def exactly(unit: float) -> Decimal:
     """A constant such as 0.1 or 25, with no more decimals than it needs."""
-    return Decimal(f"{unit:g}")
+    return Decimal(repr(unit).removesuffix(".0"))
 
 
 def to_multiple(value: Decimal, step: float, rounding: str) -> Decimal:
@@ -68,10 +75,7 @@ def written(value: Decimal) -> str:
     return f"{value or abs(value):f}"
 
 
-def thousands(text: str, mark: str) -> str:
-    """With a mark between the thousands of its first number."""
-
-    def grouped(found: re.Match[str]) -> str:
-        return re.sub(r"(?<=.)(?=(?:...)+$)", lambda _: mark, found[0])
-
-    return re.sub(r"[0-9]+", grouped, text, count=1)
+def punctuate(numeral: str, group: str, point: str) -> str:
+    """The reverse of `plain`."""
+    whole, found, fraction = numeral.partition(POINT)
+    return re.sub(r"(?<=[0-9])(?=(?:[0-9]{3})+$)", lambda _: group, whole) + point * bool(found) + fraction

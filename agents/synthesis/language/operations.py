@@ -29,7 +29,7 @@ from agents.synthesis.language.types import (
 
 # Roles. Each has a type, and says which values are worth trying.
 COUNT, POSITION, OCCURRENCE = "count", "position", "occurrence"
-OPERAND, MODULUS, UNIT = "operand", "modulus", "unit"
+OPERAND, MODULUS = "operand", "modulus"
 PATTERN, CLASS, FILLER = "pattern", "class", "filler"
 COMBINER = "combiner"  # A function of two numbers.
 # These follow from the subject's type.
@@ -207,18 +207,19 @@ _ROWS: list[_Row] = [
     ("numbers", n.numbers, TEXT, [], NUMBERS, RARE),
     ("numeral", str, NUMBER, [], TEXT, USUAL),
     ("write", n.write, NUMBERS, [], TEXT, DEDUCED),
-    ("amount", n.amount, TEXT, [OCCURRENCE], AMOUNT, COMMON),
-    ("round", _rounding(decimal.ROUND_HALF_UP), AMOUNT, [UNIT], AMOUNT, COMMON),
-    ("round down", _rounding(decimal.ROUND_FLOOR), AMOUNT, [UNIT], AMOUNT, COMMON),
-    ("round up", _rounding(decimal.ROUND_CEILING), AMOUNT, [UNIT], AMOUNT, COMMON),
-    ("round toward zero", _rounding(decimal.ROUND_DOWN), AMOUNT, [UNIT], AMOUNT, RARE),
-    ("plus", lambda a, b: a + n.exactly(b), AMOUNT, [UNIT], AMOUNT, USUAL),
-    ("minus", lambda a, b: a - n.exactly(b), AMOUNT, [UNIT], AMOUNT, USUAL),
-    ("times", lambda a, b: a * n.exactly(b), AMOUNT, [UNIT], AMOUNT, USUAL),
-    ("written", n.written, AMOUNT, [], TEXT, COMMON),
-    ("shortest form", lambda a: n.written(a.normalize()), AMOUNT, [], TEXT, USUAL),
-    ("decimals", n.decimals, AMOUNT, [COUNT], TEXT, COMMON),
-    ("thousands", n.thousands, TEXT, [FILLER], TEXT, RARE),
+    ("amount", n.amount, TEXT, [], AMOUNT, DEDUCED),
+    ("round", _rounding(decimal.ROUND_HALF_UP), AMOUNT, [], AMOUNT, DEDUCED),
+    ("round down", _rounding(decimal.ROUND_FLOOR), AMOUNT, [], AMOUNT, DEDUCED),
+    ("round up", _rounding(decimal.ROUND_CEILING), AMOUNT, [], AMOUNT, DEDUCED),
+    ("round toward zero", _rounding(decimal.ROUND_DOWN), AMOUNT, [], AMOUNT, DEDUCED),
+    ("round half to even", _rounding(decimal.ROUND_HALF_EVEN), AMOUNT, [], AMOUNT, DEDUCED),
+    ("plus", lambda a, b: a + n.exactly(b), AMOUNT, [], AMOUNT, DEDUCED),
+    ("minus", lambda a, b: a - n.exactly(b), AMOUNT, [], AMOUNT, DEDUCED),
+    ("times", lambda a, b: a * n.exactly(b), AMOUNT, [], AMOUNT, DEDUCED),
+    ("written", n.written, AMOUNT, [], TEXT, DEDUCED),
+    ("shortest form", lambda a: n.written(a.normalize()), AMOUNT, [], TEXT, DEDUCED),
+    ("decimals", n.decimals, AMOUNT, [], TEXT, DEDUCED),
+    ("punctuate", n.punctuate, AMOUNT, [], TEXT, DEDUCED),
     ("pad", t.pad, TEXT, [COUNT, FILLER], TEXT, RARE),
     ("pad end", t.pad_end, TEXT, [COUNT, FILLER], TEXT, RARE),
 ]
@@ -240,6 +241,8 @@ def _typed() -> Iterator[Operation]:
 OPERATIONS = [each for each in _typed() if each.prior]
 """Those that are enumerated, once for each type of subject."""
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: function for name, function, *_ in _ROWS}
-PRIORS: dict[str, float] = {name: prior or USUAL for name, *_, prior in reversed(_ROWS)}
+PRIORS: dict[str, float] = {name: prior or (COMMON if AMOUNT in (subject, gives) else USUAL) for name, _, subject, _, gives, prior in reversed(_ROWS)}
 FILLING = {name for name, _, _, roles, _, _ in _ROWS if FILLER in roles}
 """Those whose last argument goes into the result."""
+CALCULATING = {"each", "scan", "zip", "neighbours", "running totals", "append", "prepend"}
+"""Those that can put larger numbers in a list."""

@@ -5,7 +5,8 @@ from typing import Any
 
 NUMBER, TRUTH, TEXT, AMOUNT = "number", "truth", "text", "amount"
 NUMBERS, TEXTS, LISTS = "numbers", "texts", "lists of numbers"
-TYPES = (NUMBERS, TEXT, TEXTS, LISTS, NUMBER, AMOUNT, TRUTH)
+TYPES = (NUMBERS, TEXT, TEXTS, LISTS, NUMBER, TRUTH)
+"""Those that are enumerated. Amounts, which have decimals, are only deduced."""
 
 ITEM_OF = {TEXT: TEXT, NUMBERS: NUMBER, TEXTS: TEXT, LISTS: NUMBERS}
 """The types of sequences, each with the type of its items. A letter is a text."""

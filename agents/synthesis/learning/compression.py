@@ -1,7 +1,7 @@
 """Library learning in one pure step, after Stitch (Bowers et al. 2023): programs in, an abstraction out."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from agents.synthesis.language import terms
@@ -27,6 +27,8 @@ def compress(programs: Sequence[Term], bits: Callable[[Term], float]) -> Abstrac
     """The piece of the last program that saves most by having a name, if any does."""
     options = []
     for body, (_, argument) in _pieces(programs[-1]).items():
+        if sum(bool(terms.parts(node)) for node in terms.nodes(body)) < LEAST_STEPS:
+            continue
         uses = sum(body in _pieces(program) for program in programs)
         if uses >= LEAST_USES and (saving := uses * (bits(body) - CALL_BITS) - bits(body)) > 0:
             options.append(Abstraction(body, argument, uses, saving))
@@ -40,25 +42,33 @@ def rewrite(program: Term, body: Term, name: str) -> Term:
     return program
 
 
+def with_names(program: Term, names: Mapping[Term, str], fits: Callable[[str, Term], bool]) -> Term:
+    """The program with calls in place of the pieces that have names, where those fit their arguments."""
+    for body, (node, argument) in sorted(_pieces(program).items(), key=lambda piece: -len(repr(piece[0]))):
+        if body in names and fits(names[body], argument):
+            return with_names(terms.substitute(program, {node: (terms.CALL, names[body], argument)}), names, fits)
+    return program
+
+
 @functools.lru_cache(maxsize=512)
 def _pieces(program: Term) -> dict[Term, tuple[Term, Term]]:
     """Each piece as a term of one argument, with the place where it stands and its argument there."""
     pieces = {}
     for node in _outside_functions(program):
         argument = node
-        for steps in range(1, MOST_STEPS + 1):
-            if not terms.parts(argument) or argument[0] == terms.OTHERWISE:
+        for _ in range(MOST_STEPS):
+            if not terms.parts(argument) or argument[0] in (terms.OTHERWISE, terms.FIELD):
                 break
             argument = terms.parts(argument)[0]
             body = terms.substitute(node, {argument: _HOLE})
-            closed = all(each[0] not in (terms.ARGUMENT, terms.TABLE) for each in terms.nodes(body))
-            if steps >= LEAST_STEPS and closed and argument[0] != terms.CONSTANT and argument not in (ITEM, INDEX):
+            closed = all(each[0] not in (terms.ARGUMENT, terms.FIELD, terms.TABLE) for each in terms.nodes(body))
+            if closed and argument[0] != terms.CONSTANT and argument not in (ITEM, INDEX):
                 pieces[terms.substitute(body, {_HOLE: INPUT})] = node, argument
     return pieces
 
 
 def _outside_functions(term: Term) -> Iterator[Term]:
-    if term[0] != terms.FUNCTION:
+    if term[0] not in (terms.FUNCTION, terms.FIELD):
         yield term
         for part in terms.parts(term):
             yield from _outside_functions(part)

@@ -8,15 +8,15 @@ from typing import Any
 from agents.synthesis.language import terms
 from agents.synthesis.language.library import Definition, Library
 from agents.synthesis.language.operations import CLASS, PATTERN
-from agents.synthesis.language.terms import INPUT, constant
+from agents.synthesis.language.terms import INPUT, Term, constant
 from agents.synthesis.language.texts import SPACE
-from agents.synthesis.language.types import AMOUNT, NUMBER, NUMBERS, TEXT, TEXTS
+from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT, TEXTS
 from agents.synthesis.learning.experience import Lesson, Sampler, behaviour
 from agents.synthesis.search.problem import Known, Problem, size
 from agents.synthesis.search.signatures import ROWS
 
 MARKS = "-.\u2500\u2501\u2502\u2503"
-PER_INPUTS = 12  # Programs dreamed on each set of inputs.
+PER_INPUTS, NAMED = 30, 8  # Programs dreamed on each set of inputs, and those that may become operations.
 GENERATIONS = 5  # Sets of inputs in a world. Each one's programs are operations for the next.
 LONGEST = 48
 SELDOM = 0.15  # The weight of an operation that is out of place in a world.
@@ -64,7 +64,7 @@ def world(rng: Random) -> Iterator[Lesson]:
     kind = {"numbers": NUMBERS, "words": TEXTS}.get(sort, TEXT)
     numbers, library = _numbers(rng), Library()
     builds = sort != "record" and rng.random() < 0.6
-    library.counts[terms.CALL] = rng.choice((10, 60, 200))
+    library.counts[terms.CALL] = rng.choice((10, 100, 500))
     for _ in range(GENERATIONS):
         draw = {
             "numbers": numbers,
@@ -79,10 +79,18 @@ def world(rng: Random) -> Iterator[Lesson]:
         dreamed = [each for _ in range(PER_INPUTS) if (each := _program(sampler, root, sort == "record", rng))]
         for program in dreamed:
             yield from sampler.lessons(program.term, program.values)
-        for program in dreamed if builds else ():
-            if max(map(len, program.values)) <= LONGEST / 2 and sum(map(len, program.values)) > sum(map(len, inputs)) / 2:
-                definition = Definition(program.term, (kind,), kind, behaviour(inputs, program.values))
-                library.define(str(len(library.definitions)), definition)
+        for program in dreamed[:NAMED] if builds else ():
+            _define(program.term, rng.choice(dreamed).term, [draw() for _ in range(4 * ROWS)], kind, library, rng)
+
+
+def _define(term: Term, other: Term, inputs: list[Any], kind: str, library: Library, rng: Random) -> None:
+    """Make an operation of a program, or of a choice between two, unless its results dwindle or swell."""
+    if rng.random() < 0.2:
+        test = ("even", ("length", INPUT)), ("less", ("item", INPUT, constant(1)), ("item", INPUT, constant(-1)))
+        term = (terms.IF, rng.choice(test), term, other)
+    results = [library.compiled(term)(each) for each in inputs]
+    if None not in results and max(map(len, results)) <= LONGEST / 2 and 2 * sum(map(len, results)) > sum(map(len, inputs)):
+        library.define(str(len(library.definitions)), Definition(term, (kind,), kind, behaviour(inputs, results)))
 
 
 def _program(sampler: Sampler, root: Known, record: bool, rng: Random) -> Known | None:
@@ -104,12 +112,12 @@ def _chain(sampler: Sampler, root: Known, record: bool, length: int, rng: Random
         last = way[-1]
         if len(way) > length and last.kind == root.kind:
             return last
-        weights = sampler.weights(last.kind)
+        weights = list(sampler.weights(last.kind))
         for at, operator in enumerate(sampler.catalogue.operators(last.kind)):
-            cuts = not {PATTERN, CLASS}.isdisjoint(operator.roles) or operator.gives in (AMOUNT, TEXTS)
+            cuts = not {PATTERN, CLASS}.isdisjoint(operator.roles) or operator.gives == TEXTS
             if last.kind == TEXT and not operator.learned and (cuts > record or (record and operator.roles and not cuts)):
                 weights[at] *= SELDOM
-            if len(way) >= length and operator.gives not in (root.kind, NUMBER, AMOUNT):
+            if len(way) >= length and operator.gives not in (root.kind, NUMBER):
                 weights[at] *= SELDOM
         step = sampler.step(last, weights)
         if step and _is_lively(step, way):

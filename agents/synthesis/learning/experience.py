@@ -1,5 +1,6 @@
 """What a program teaches the guide: which values lay on its way, and which operation was applied to each."""
 
+import math
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from agents.synthesis.language.operations import OPERATIONS
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.types import TRUTH, TYPES, type_of
 from agents.synthesis.search.problem import Known, Problem
-from agents.synthesis.search.signatures import OF_TARGET, OF_VALUE, Target
+from agents.synthesis.search.signatures import OF_TARGET, OF_VALUE, ROWS, Target
 from agents.synthesis.search.steps import Catalogue, Operator
 
 SLOTS = {(each.name, each.subject): slot for slot, each in enumerate(OPERATIONS)}
@@ -21,7 +22,7 @@ CALLING = len(SLOTS)
 FEATURES = 2 * OF_VALUE + OF_TARGET + len(TYPES) + 1
 BEHAVIOUR = OF_VALUE + OF_TARGET
 SIBLINGS, RIVALS = 5, 7  # Values and learned operations that a lesson sets against the right one.
-DRAWN_BITS = 11  # The longest sides of a random step.
+DRAWN_BITS = 9  # The longest sides of a random step.
 ABSENT = -60.0  # The prior, in bits, of an operation that does not apply.
 
 
@@ -46,8 +47,11 @@ def features(own: Sequence[float], parent: Sequence[float] | None, target: Targe
 
 def behaviour(arguments: Sequence[Any], results: Sequence[Any]) -> tuple[float, ...]:
     """What a learned operation does, as the guide sees it."""
-    target = Target(results)
-    return tuple(map(float, (*target.compare(arguments), *target.signature)))
+    signatures = []
+    for start in range(0, max(len(results) - ROWS, 0) + 1, ROWS):
+        target = Target(results[start:])
+        signatures.append([*target.compare(arguments[start:]), *target.signature])
+    return tuple(np.mean(signatures, 0, float).tolist())
 
 
 class Sampler:
@@ -56,13 +60,16 @@ class Sampler:
     def __init__(self, problem: Problem, library: Library, learned: Sequence[str], rng: Random) -> None:
         self.problem, self._library, self._rng = problem, library, rng
         self.catalogue = Catalogue(problem, library, learned)
+        self._weights: dict[str, list[float]] = {}
         self._choices: dict[tuple[str, int], tuple[list[Any], list[float]]] = {}
 
     def weights(self, kind: str) -> list[float]:
-        operators = self.catalogue.operators(kind)
-        learned = sum(each.weight for each in operators if each.learned)
-        calling = self._library.weight(terms.CALL, CALL_PRIOR)
-        return [each.weight * (calling / learned if each.learned else each.gives != TRUTH) for each in operators]
+        if kind not in self._weights:
+            operators = self.catalogue.operators(kind)
+            learned = sum(each.weight for each in operators if each.learned)
+            calling = self._library.weight(terms.CALL, CALL_PRIOR)
+            self._weights[kind] = [each.weight * (calling / learned if each.learned else each.gives != TRUTH) for each in operators]
+        return self._weights[kind]
 
     def step(self, subject: Known, weights: Sequence[float]) -> Known | None:
         """One step on the subject, unless that has no value."""
@@ -72,7 +79,7 @@ class Sampler:
         (number,) = rng.choices(range(len(operators)), weights)
         if (subject.kind, number) not in self._choices:
             options = [(each, bits) for bits in range(DRAWN_BITS + 1) for each in self.catalogue.steps(subject.kind, number, bits)]
-            shares = [float(np.prod([len(pool) for pool in each.pools])) * 2.0**-bits for each, bits in options]
+            shares = [math.prod(map(len, each.pools)) * 2.0**-bits for each, bits in options]
             self._choices[subject.kind, number] = [each for each, _ in options], shares
         options, shares = self._choices[subject.kind, number]
         if not options:
@@ -90,7 +97,7 @@ class Sampler:
             parent, before = None, None
             for term, following in zip(way, [*way[1:], None], strict=True):
                 values = tuple([self._library.compiled(term)(*row) for row in self.problem.arguments])
-                if values[0] is None or (kind := type_of(*values)) in (None, TRUTH):
+                if values[0] is None or (kind := type_of(*values)) not in TYPES[:-1]:
                     break
                 signature = target.compare(values)
                 rows = np.zeros((1 + SIBLINGS, FEATURES), np.float32)

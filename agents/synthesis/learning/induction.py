@@ -27,6 +27,7 @@ FIRST_STAGE, GROWTH = 12_000, 2.2  # The work of a search's first stage, and the
 LEAST_WORK, BITS_PER_DOUBLING = 2_000, 4.0  # The work that is spent on seeking a shorter program.
 AMPLE_GAIN, AMPLE_WORK = 40, 400_000  # A program that saves so many bits gets no more such work than this.
 REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
+MISTAKEN_BITS = 18  # Against there being a mistake in the examples. Saying where it is costs more.
 UNSEEN = 20  # Until the answers have had so many symbols, others are taken to be likely.
 CONDITION_BITS = 3.0  # For naming the kind of example to which a program is confined.
 
@@ -38,6 +39,17 @@ class Hypothesis(NamedTuple):
     bits: float
     gain: float
     complete: bool
+
+    @property
+    def patience(self) -> float:
+        """The work that it is worth to seek a shorter program."""
+        if not self.complete:
+            return math.inf
+        work = LEAST_WORK * 2 ** min(self.bits / BITS_PER_DOUBLING, 40)
+        if self.gain > max(AMPLE_GAIN, self.bits / 2):
+            plain = all(node[0] != terms.TABLE for node in terms.nodes(self.program))
+            return min(work, AMPLE_WORK * (10 if plain else 1))
+        return work
 
 
 @dataclass(frozen=True)
@@ -120,7 +132,7 @@ class Induction:
                 complete = all(right[row] for row in self._kinds[0])
             else:
                 worth = sum(each for each, flag in zip(self._worth, right, strict=True) if flag)
-                worth -= math.log2(math.comb(len(right), sum(right)))   # To say which it gets wrong.
+                worth -= MISTAKEN_BITS * (not complete) + math.log2(math.comb(len(right), sum(right)))
             for rank, kind in enumerate(self._kinds[1:]):
                 run = next((place for place, row in enumerate(kind) if not right[row]), len(kind))
                 worth = max(worth, sum(self._worth[row] for row in kind[:run]) - math.log2(len(self._kinds)) * bool(rank))
@@ -139,7 +151,7 @@ class Induction:
             if (best := self.best()) and best.complete and (best.gain > 0 or len(self.examples) > 2 * ROWS):
                 return
         budget += self.work if budget else 0
-        while self.work < budget and not (best and self.work >= max(2 * found_at, self._patience(best))):
+        while self.work < budget and not (best and self.work >= max(2 * found_at, best.patience)):
             stage = min(stage, max(budget - self.work, FIRST_STAGE))
             best = self.best()
             left = [row for row in range(len(self.examples)) if not (best and best.rows >> row & 1)]
@@ -154,12 +166,6 @@ class Induction:
             if (newest := self.best()) and (not best or newest.gain > best.gain + 1 or newest.rows != best.rows):
                 found_at = self.work
             best, stage = newest, int(stage * GROWTH)
-
-    def _patience(self, best: Hypothesis) -> float:
-        if not best.complete:
-            return math.inf
-        work = LEAST_WORK * 2 ** min(best.bits / BITS_PER_DOUBLING, 40)
-        return min(work, AMPLE_WORK) if best.gain > max(AMPLE_GAIN, best.bits / 2) else work
 
     def _choose(self, rows: Sequence[int]) -> tuple[int, ...]:
         """The rows to search on: those that trouble most programs, and first one that tells much."""

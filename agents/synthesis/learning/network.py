@@ -9,7 +9,7 @@ from jax import Array
 
 from agents.synthesis.learning.experience import CALLING, Lesson
 
-KEY_SIZE = 16
+KEY_SIZE = 32
 BORN_WIDTH = 128
 
 

@@ -80,6 +80,8 @@ def read(examples: Sequence[Example], alike: Sequence[int], library: Library, le
     counts = {len(numbers.numbers(text)) for text in rests}
     if given and not (given.opening or (max(counts) > 1 and (SPACE in given.separator or max(counts) > 3))):
         given = None
+    if given and len(rests) > 1 == len(set(map(len, rests))) and min(numbers.numbers(rests[0])[1:], default=0) > 99:
+        given = None  # Codes of a fixed width, which may start with zeros.
     written = listing([answer for _, answer in near], given)
     if written and SPACE not in written.separator and written.separator != (given and given.separator):
         written = None

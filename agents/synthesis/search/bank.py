@@ -5,6 +5,7 @@ the answer. It probes each on the first row alone, which is cheap, and keeps it 
 bits later it evaluates the step on every row and keeps it in any case, to build on.
 """
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, product, starmap
@@ -14,6 +15,7 @@ import numpy as np
 
 from agents.synthesis.language import terms
 from agents.synthesis.language.library import CALL_PRIOR, Library
+from agents.synthesis.language.operations import CALCULATING
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.types import TRUTH, TYPES
 from agents.synthesis.search.problem import Problem, size
@@ -21,6 +23,9 @@ from agents.synthesis.search.signatures import Target
 from agents.synthesis.search.steps import MOST_BITS, Catalogue, Operator, Side, Steps
 
 LAG = 6
+WRAPPED_BITS = 7
+DOUBT = 3  # Bits. The guide puts nothing off by more than this.
+SAMPLE = 5  # Results of one length that show a learned operation's length for subjects of one length.
 LEAST_STEP = 0.5  # Bits. However promising a value looks, it comes after the one that it was made from.
 MOST_ENTRIES = 150_000
 NO_TESTS = {TRUTH: 1_000}
@@ -41,6 +46,8 @@ class Entry:
     partial: bool = False
     """Whether it lacks a value in some row."""
     signature: list[float] | None = None
+    calling: float = 0
+    """In bits, the prior odds that the next step is a learned operation."""
 
 
 class Advice(NamedTuple):
@@ -71,9 +78,10 @@ class _Shelf:
     """[entries, operators]: when the operator's shortest steps are probed."""
 
     def __post_init__(self) -> None:
-        self.most = np.array([MOST_BITS * bool(each.roles) for each in self.operators], np.int16)
+        self.most = np.array([MOST_BITS if each.roles else 3 * (each.head[0] in CALCULATING) for each in self.operators], np.int16)
         self.learned = np.array([each.learned for each in self.operators], bool)
         self.weights = np.log2([each.weight for each in self.operators])
+        self.born_total = float(_log_sum(self.weights[None, ~self.learned])[0, 0])
 
 
 class Bank:
@@ -95,7 +103,8 @@ class Bank:
         self.work, self.budget, self.clock = 0, 0, 0
         self._guide, self._delays, self._rows = guide, delays, len(problem.targets)
         self._target = Target(problem.targets) if guide else None
-        self._calling = np.log2(library.weight(terms.CALL, CALL_PRIOR))
+        self._calling, self._chaining = np.log2([library.weight(terms.CALL, CALL_PRIOR), library.chaining()])
+        self._lengths: dict[tuple[str, ...], dict[int, list[int]]] = {}
         self._shelves: dict[str, _Shelf] = {}
         self._jobs: Iterator[None] = iter(())
         for term, kind, values, bits in problem.roots:
@@ -151,31 +160,37 @@ class Bank:
 
     def _schedule(self, entries: list[Entry], shelf: _Shelf) -> np.ndarray:
         """When each operator is due on each of some new entries."""
-        logits, calling = shelf.weights[None], np.full(1, self._calling)
+        born, learned = ~shelf.learned, shelf.learned
+        # The odds of a learned operation against a born one, in bits.
+        odds = np.where(
+            [entry.term[0] == terms.CALL for entry in entries], self._chaining, self._calling - shelf.born_total
+        ) - (0 if learned.any() else 100)
+        priors = _shares(np.tile(shelf.weights, (len(entries), 1)), learned, odds)
+        for entry, own in zip(entries, odds.tolist(), strict=True):
+            entry.calling = own
+        shares = priors
         if self._guide and self._target:
             for entry in entries:
                 for each in (entry, entry.parent or entry):
                     each.signature = each.signature or self._target.compare(each.values)
             self.work += ADVICE_WORK + SIGNATURE_WORK * len(entries)
             advice = self._guide.advise(entries, self._target, shelf.operators)
-            logits, calling = logits + advice.operators, calling + advice.calling
-            for entry, promise in zip(entries, advice.promise.tolist(), strict=True):
+            logits = shelf.weights + advice.operators
+            odds = odds + advice.calling - _log_sum(logits[:, born])[:, 0] + shelf.born_total
+            # The guide may be wrong, so the prior keeps a share.
+            shares = np.logaddexp2(_shares(logits, learned, odds), priors - DOUBT)
+            for entry, promise in zip(entries, np.logaddexp2(advice.promise, -DOUBT).tolist(), strict=True):
                 if entry.parent:
                     entry.time = max(entry.time - promise, entry.parent.time + LEAST_STEP)
-        if shelf.learned.any():
-            among = logits[:, shelf.learned]
-            logits = logits.copy()
-            logits[:, shelf.learned] = among - _log_sum(among) + calling[:, None]
         times = np.array([entry.time for entry in entries])
-        self.work += logits.shape[1] * len(entries) // 8
-        return np.rint(times[:, None] + _log_sum(logits) - logits + shelf.delays).astype(np.int16)
+        self.work += shares.size // 6
+        return np.rint(times[:, None] - shares + shelf.delays).astype(np.int16)
 
     def _work_through(
         self, kind: str, shelf: _Shelf, entries: list[Entry], due: np.ndarray, since: int
     ) -> Iterator[None]:
         """Try the steps that have fallen due after `since`."""
-        total = _log_sum(shelf.weights[None, ~shelf.learned], self._calling if shelf.learned.any() else None)
-        priors = (total[0, 0] - shelf.weights - self._calling * shelf.learned + shelf.delays).tolist()
+        priors = (np.where(shelf.learned, 0, shelf.born_total) - shelf.weights + shelf.delays).tolist()
         for lag, method in ((0, self._probe), (LAG, self._grow)):
             useful = np.array([bool(lag) or each.gives in self.wanted for each in shelf.operators])
             for number, bits, rows in _falling_due(due, shelf.most, useful, since - lag, self.clock - lag):
@@ -196,7 +211,10 @@ class Bank:
         return int(count * (operator.work + 2 * steps.relative))
 
     def _probe(self, operator: Operator, steps: Steps, subjects: list[Entry], prior: float) -> None:
-        firsts = [entry.values[0] for entry in subjects]
+        if operator.learned and not operator.roles and self._answer and len(subjects) > SAMPLE:
+            subjects = self._fitting(operator, subjects)
+        if not (firsts := [entry.values[0] for entry in subjects]):
+            return
         self.work += GROUP_WORK + self._effort(operator, steps, firsts)
         function, (first, *others) = steps.function, self.wanted[operator.gives]
         results = starmap(function, product(firsts, *steps.firsts))
@@ -210,6 +228,20 @@ class Bank:
             else:
                 self.work += self._rows * operator.work
                 self._apply(operator, steps, subject, sides, prior)
+
+    def _fitting(self, operator: Operator, subjects: list[Entry]) -> list[Entry]:
+        """Without the deep subjects for whose length the operation's results never have the answer's."""
+        lengths, wanted, kept = self._lengths.setdefault(operator.head, {}), size(self._answer), []
+        self.work += len(subjects)
+        for entry in subjects:
+            seen = lengths.setdefault(size(entry.values[0]), [])
+            if len(seen) < SAMPLE:
+                seen.append(size(operator.function(entry.values[0])))
+            elif len(seen) == SAMPLE:  # A last item holds the verdict.
+                seen.append(wanted in seen or len(set(seen)) > 1)
+            if len(seen) <= SAMPLE or seen[-1] or not (entry.parent and entry.parent.parent):
+                kept.append(entry)
+        return kept
 
     def _grow(self, operator: Operator, steps: Steps, subjects: list[Entry], prior: float) -> None:
         effort = self._effort(operator, steps, [entry.values[0] for entry in subjects])
@@ -227,12 +259,20 @@ class Bank:
         known = self.seen[operator.gives].get(values, subject)
         if known and (known.values != values or bits < known.bits):
             term = steps.term(operator, subject.term, sides)
-            self.add(Entry(term, operator.gives, values, bits, subject.time + prior, subject))
+            time = subject.time + prior + math.log2(1 + 2 ** (-subject.calling if operator.learned else subject.calling))
+            bits += WRAPPED_BITS * bool(steps.modulus)
+            self.add(Entry(term, operator.gives, values, bits, time, subject))
 
 
-def _log_sum(logits: np.ndarray, more: float | None = None) -> np.ndarray:
+def _log_sum(logits: np.ndarray) -> np.ndarray:
     """[rows, 1], to base 2."""
-    return np.log2(np.exp2(logits).sum(1, keepdims=True) + (0 if more is None else 2**more))
+    return np.log2(np.exp2(logits).sum(1, keepdims=True) + 1e-30)
+
+
+def _shares(logits: np.ndarray, learned: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    """[entries, operators]: the logarithm of each operator's chance, given the odds of the learned ones."""
+    totals = np.where(learned, _log_sum(logits[:, learned]) - odds[:, None], _log_sum(logits[:, ~learned]))
+    return logits - totals - np.logaddexp2(odds, 0)[:, None]
 
 
 def _falling_due(

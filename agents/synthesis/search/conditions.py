@@ -1,5 +1,6 @@
 """The inverse of `if`: tests that tell rows apart, and decision lists (Rivest 1987) over partial programs."""
 
+import math
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,12 +9,12 @@ from itertools import combinations
 from agents.synthesis.language import terms
 from agents.synthesis.language.library import IF_BITS, Library, number_bits, value_bits
 from agents.synthesis.language.terms import Term, constant
-from agents.synthesis.language.types import AMOUNT, LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
+from agents.synthesis.language.types import LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
 from agents.synthesis.search.bank import Bank, Entry
 from agents.synthesis.search.problem import Finds, Found, Known, Problem, mask, record
 from agents.synthesis.search.steps import summaries
 
-DELAYS = {TRUTH: -3, NUMBER: -1, TEXT: 3, NUMBERS: 3, TEXTS: 5, LISTS: 8, AMOUNT: 8}
+DELAYS = {TRUTH: -3, NUMBER: -1, TEXT: 3, NUMBERS: 3, TEXTS: 5, LISTS: 8}
 COMPARED = 16  # The shortest numbers, which are compared with each other and with thresholds.
 CONJOINED = 40  # The shortest tests, which are also tried in pairs.
 MOST_BRANCHES, MOST_CLAUSES = 24, 6
@@ -92,11 +93,13 @@ class Survey(Conditions):
         whole = [each for each in self.entries if not each.partial]
         self._numbers = [each for each in whole if each.kind == NUMBER][:COMPARED]
         self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][:4]
-        for a, b in combinations(self._numbers, 2):
+        compared = [each for each in self.entries if each.kind == NUMBER][: max(COMPARED, math.isqrt(budget // 150))]
+        for a, b in combinations(compared, 2):
             for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
                 bits = a.bits + b.bits + self._compare_bits + 2
-                self._add(tuple(map(compare, a.values, b.values)), bits, (name, a.term, b.term))
-        self.work = bank.work + len(self.tests) * len(problem.targets)
+                pairs = zip(a.values, b.values, strict=True)
+                self._add(tuple([None if x is None or y is None else compare(x, y) for x, y in pairs]), bits, (name, a.term, b.term))
+        self.work = bank.work + (len(self.tests) + len(compared) ** 2) * (6 + len(problem.targets))
 
     def _threshold(self, rows: int, others: int) -> None:
         """Add the tests that tell the rows from the others by the size of a number, or by a set of letters."""

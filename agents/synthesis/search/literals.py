@@ -15,7 +15,6 @@ from agents.synthesis.search.problem import Problem
 ROWS = 24  # Those that are looked at.
 MOST = 12  # Constants of each sort.
 SHARED_BITS = 2.0  # For the first constant that nearly all rows have. Later ones cost a little more.
-UNITS = [digits * 10.0**power for power in range(-3, 4) for digits in (1, 2, 5, 9, 25, 99)]
 _GAPS, _RUNS = texts.CLASSES["a gap"], texts.CLASSES["letters or digits"]
 
 Literals = list[tuple[Any, float]]
@@ -37,11 +36,22 @@ def literals(problem: Problem, role: str) -> Literals:
     return list(cheapest.items())
 
 
+def moduli(problem: Problem) -> list[int]:
+    """Where no answer is negative: the round number above them all, and the least number above them all."""
+    answers = _gathered(problem.targets)[0]
+    if not answers or min(answers) < 0 or max(answers) < 2:
+        return []
+    top = max(answers)
+    if top < (given := max(_gathered(problem.roots[0].values)[0], default=0)) < 1.5 * top:
+        top = given
+    unit = 10 ** (len(str(top)) - (top >= 10))
+    return list(dict.fromkeys([10 ** len(str(top)), top + 1, (top // unit + 1) * unit]))
+
+
 _FIXED: dict[str, Iterable[Any]] = {
     roles.COUNT: [*range(1, 13), 0],
     roles.POSITION: [sign * number for number in range(1, 14) for sign in (1, -1)],
     roles.OCCURRENCE: [sign * number for number in range(1, 7) for sign in (1, -1)],
-    roles.UNIT: [round(unit, 3) for unit in UNITS],
     roles.CLASS: [],
     NUMBERS: [],
     TEXTS: [],

@@ -15,11 +15,12 @@ from agents.synthesis.search import arithmetic, items
 from agents.synthesis.search.assembly import Piece, assemble
 from agents.synthesis.search.bank import Bank, Entry, Guide
 from agents.synthesis.search.conditions import Survey
+from agents.synthesis.search.figures import figures
 from agents.synthesis.search.inverses import Inverse, cuts, inverses
 from agents.synthesis.search.problem import Finds, Found, Problem, mask, record
 
 MOST_DOUBT = 11  # Bits. Inverses are followed no further.
-FORWARD, ITEMWISE, FORMULAS = 0.62, 0.28, 0.1  # Shares of the work.
+ITEMWISE, FORMULAS = 0.28, 0.1  # Shares of the work. The bank has the rest.
 LEAST_ITEM_WORK = 12_000  # For a first try at a function. Each later one has more, and comes later.
 RETRY_FACTOR, RETRY_BITS = 5, 6
 PARTNERS = 24
@@ -55,6 +56,12 @@ class Search:
         self._pairs: list[tuple[float, int, Entry, int, int]] = []
         self._order, self._noticed, self._assembled = count(), 0, -1
         self._want_pieces()
+        self._figures: list[Piece] = []
+        if problem.kind == TEXT and problem.arguments and any(map(str.isdigit, problem.targets[0])):
+            self._figures, work = figures(problem, library)
+            self.bank.work += work
+        if problem.kind in ITEM_OF and not all(problem.targets):
+            record(self.finds, mask([not each for each in problem.targets]), 1, terms.constant(problem.targets[0][:0]))
         if len(set(problem.targets)) == 1:
             self._offer(self._root, terms.constant(problem.targets[0]))
 
@@ -65,7 +72,9 @@ class Search:
     def run(self, work: int) -> None:
         """Go on for about so much work."""
         bank = self.bank
-        bank.budget = bank.work + int(FORWARD * work)
+        # Where programs have lately been chains of learned operations, deductions are less likely to serve.
+        deduced = work / max(self._library.chaining() / 3, 1) if self._learned else work
+        bank.budget = bank.work + int(work - (ITEMWISE + FORMULAS) * deduced)
         while bank.advance():
             pass
         for entry in bank.entries[self._noticed :]:
@@ -75,8 +84,8 @@ class Search:
             if entry := bank.seen[goal.kind].get(goal.values):
                 self._offer(goal, entry.term)
         self._assemble()
-        self._calculate(int(FORMULAS * work))
-        self._pair(bank.work + int(ITEMWISE * work))
+        self._calculate(int(FORMULAS * deduced))
+        self._pair(bank.work + int(ITEMWISE * deduced))
 
     def _goal(self, kind: str, values: tuple[Any, ...], doubt: float) -> Goal:
         if (kind, values) in self._goals:
@@ -152,7 +161,7 @@ class Search:
             else Piece(each.bits + 1, ("only", each.term), tuple(v if v is None else (v,) for v in each.values))
             for each in self._pieces
         ]
-        finds, work = assemble(pieces, self.problem.targets)
+        finds, work = assemble(pieces + self._figures, self.problem.targets)
         self.bank.work += work // 2 + 3 * len(pieces)
         for rows, (bits, term) in finds.items():
             record(self.finds, rows, bits, term)
@@ -177,7 +186,7 @@ class Search:
             time, _, entry, number, work = heapq.heappop(self._pairs)
             goal = self._sequences[number]
             self.bank.work += 20
-            way = items.itemwise(entry, goal.kind, goal.values) if entry.values != goal.values else None
+            way = items.itemwise(entry, goal.kind, goal.values, not (entry.parent or number)) if entry.values != goal.values else None
             if not work:
                 if number + 1 < len(self._sequences):
                     later = entry.time + self._sequences[number + 1].doubt
@@ -194,16 +203,21 @@ class Search:
                     heapq.heappush(self._pairs, (time + 1, next(self._order), entry, number, work))
                     continue
                 problem = items.item_problem(entry, way, self.bank.catalogue.variables, self._library)
-                for found in self._solve_inside(problem, work):
+                for found in self._solve_inside(problem, way, work):
                     term = (way.operation, entry.term, (terms.FUNCTION, found.term))
                     function = self._library.compiled(term)
                     if all(function(*row) == y for row, y in zip(self.problem.arguments, goal.values, strict=True)):
                         self._offer(goal, term)
                 heapq.heappush(self._pairs, (time + RETRY_BITS, next(self._order), entry, number, work * RETRY_FACTOR))
 
-    def _solve_inside(self, problem: Problem, work: int) -> list[Found]:
+    def _solve_inside(self, problem: Problem, way: items.Itemwise, work: int) -> list[Found]:
         """Bodies for a function."""
         finds: Finds = {}
+        if way.operation == "sort by":
+            survey = Survey(problem, self._library, self._learned, work)
+            self.bank.work += survey.work + 40 * len(survey.entries)
+            keys = (each for each in survey.entries if each.kind == NUMBER and not each.partial)
+            return [Found(each.bits, each.term) for each in keys if items.sorts(each.values, way)][:1]
         if problem.kind != TRUTH:
             search = Search(problem, self._library, self._learned)
             search.run(work)

@@ -6,7 +6,6 @@ They name no symbol, so they mean the same in every problem.
 import math
 import operator
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import chain, pairwise
 from typing import Any
 
@@ -14,7 +13,7 @@ from agents.synthesis.language.texts import SPACE
 
 ROWS = 3  # Those that a signature averages.
 LONGEST = 64  # Items of a value that are looked at.
-OF_VALUE, OF_TARGET = 30, 16  # The sizes of the two signatures.
+OF_VALUE, OF_TARGET = 34, 16  # The sizes of the two signatures.
 
 
 def _items(value: Any, as_text: bool) -> Any:
@@ -23,7 +22,7 @@ def _items(value: Any, as_text: bool) -> Any:
     if kind is str:
         return value[:LONGEST] if as_text else tuple(value.split()[:LONGEST])
     if kind is not tuple:
-        return str(value) if as_text else (int(value) if kind is Decimal else value,)
+        return str(value) if as_text else (value,)
     if value and type(value[0]) is tuple:
         value = tuple(chain.from_iterable(value))
     return SPACE.join(map(str, value))[:LONGEST] if as_text else value[:LONGEST]
@@ -33,6 +32,11 @@ def _lead(first: Any, second: Any) -> int:
     """The length of the start that they share."""
     same = [*map(operator.eq, first, second), False]
     return same.index(False)
+
+
+def _strides(items: Any) -> set[Any]:
+    """Pairs of successive differences in the last digit, which adding a constant leaves alone."""
+    return set(pairwise([(b - a) % 10 for a, b in pairwise(items)])) if _is_numeric(items) else set()
 
 
 def is_subsequence(part: Any, whole: Any) -> bool:
@@ -46,7 +50,7 @@ class Target:
     def __init__(self, targets: Sequence[Any]) -> None:
         self._as_text = type(targets[0]) is str
         rows = [_items(target, self._as_text) for target in targets[:ROWS]]
-        self._rows = [(y, set(y), set(pairwise(y)), y.lower() if self._as_text else y) for y in rows]
+        self._rows = [(y, set(y), set(pairwise(y)), y.lower() if self._as_text else y, sorted(map(y.count, set(y))), _strides(y)) for y in rows]
         alone = [self._alone(y) for y in rows]
         self.signature = [sum(column) / len(rows) for column in zip(*alone, strict=True)]
         self.signature += [len(rows) / ROWS, len(set(map(len, rows))) == 1 < len(rows), self._as_text]
@@ -71,7 +75,7 @@ class Target:
 
     def compare(self, values: Sequence[Any]) -> list[float]:
         rows, gaps = [], set()
-        for value, (y, members, pairs, folded) in zip(values, self._rows, strict=False):
+        for value, (y, members, pairs, folded, counts, strides) in zip(values, self._rows, strict=False):
             if value is None or not (v := _items(value, self._as_text)):
                 rows.append([0.0] * (OF_VALUE - 2))
                 continue
@@ -125,6 +129,10 @@ class Target:
                     sum(map(operator.eq, v, y)) / wanted,
                     size == len(y) and aligned == len(own) < size,
                     len(own) == len(members),
+                    math.tanh((size - wanted) / 4) / 2 + 0.5,
+                    sum(map(operator.eq, v, v[1:])) / size,
+                    len(own) < size and sorted(map(v.count, own)) == counts,
+                    len(strides & _strides(v)) / len(strides) if strides else 0,
                     *extra,
                 ]
             )

@@ -14,10 +14,11 @@ from agents.synthesis.language.library import REPEAT_BITS, Library, class_bits
 from agents.synthesis.language.operations import OPERATIONS, Takes
 from agents.synthesis.language.terms import INDEX, ITEM, Term, constant
 from agents.synthesis.language.types import ITEM_OF, LIST_OF, NUMBER, NUMBERS, TEXT, TEXTS
-from agents.synthesis.search.literals import literals
+from agents.synthesis.search.literals import literals, moduli
 from agents.synthesis.search.problem import Known, Problem
 
 MOST_BITS = 18  # For the other arguments of one step.
+WRAP_BITS = 1  # To do arithmetic modulo the bound that all the answers keep to.
 VARIABLE_BITS = 2.0  # To take an argument from the input, and not a constant.
 
 # Short terms of a sequence (ITEM) that may be another argument, with their types and lengths.
@@ -31,7 +32,7 @@ _SUMMARIES: list[tuple[Term, str, float, tuple[str, ...]]] = [
     (("smallest", ITEM), _MEMBER, 3, (NUMBERS,)),
     (("sum", ITEM), NUMBER, 4, (NUMBERS,)),
     (("length", ITEM), NUMBER, 2, (TEXT, NUMBERS, TEXTS)),
-    (("half length", ITEM), NUMBER, 2, (TEXT, NUMBERS, TEXTS)),
+    (("half length", ITEM), NUMBER, 3.5, (TEXT, NUMBERS, TEXTS)),
     (("reverse", ITEM), _SAME, 2, (TEXT, NUMBERS)),
     (("drop", ITEM, constant(1)), _SAME, 3, (NUMBERS,)),
     (("indices", ITEM), NUMBERS, 2, (NUMBERS,)),
@@ -79,11 +80,13 @@ class Steps(NamedTuple):
     """The pools' values in the first row."""
     relative: bool = False
     """Whether the one side is a function of the subject."""
+    modulus: int = 0
+    """If there is one, the result is wrapped round it."""
 
     def term(self, operator: Operator, subject: Term, sides: Sequence[Side]) -> Term:
-        if self.relative:
-            return (*operator.head, subject, _of(sides[0].term, subject))
-        return (*operator.head, subject, *[side.term for side in sides])
+        others = [_of(sides[0].term, subject)] if self.relative else [side.term for side in sides]
+        term = (*operator.head, subject, *others)
+        return ("wrap", term, constant(self.modulus)) if self.modulus else term
 
     def values(self, subject: tuple[Any, ...], sides: Sequence[Side]) -> tuple[Any, ...]:
         rows = zip(subject, *[side.values for side in sides], strict=True)
@@ -139,7 +142,7 @@ class Catalogue:
             _, takes, gives, behaviour = library.definitions[name]
             if takes[0] == subject:
                 own = library.call_bits(name)
-                bits, work = own + library.operation_bits(terms.CALL), 3 + library.size(name)[0] // 3
+                bits, work = own + library.operation_bits(terms.CALL), 4 + library.size(name)[0] // 9
                 yield Operator((terms.CALL, name), library.function(name), takes[1:], gives, bits, 2**-own, work, behaviour)
 
     def steps(self, subject: str, number: int, bits: int) -> list[Steps]:
@@ -154,7 +157,19 @@ class Catalogue:
             if len(operator.roles) == 1 and (pool := self._relatives(subject, operator.roles[0]).get(bits)):
                 function = functools.partial(_relative, operator.function)
                 self._steps[key].append(Steps(function, (pool,), ([side.values[0] for side in pool],), True))
+            if operator.head[0] in roles.CALCULATING and operator.gives == NUMBERS:
+                for modulus, own in self._moduli:
+                    plain = self.steps(subject, number, bits - own) if bits >= own else []
+                    self._steps[key] += [
+                        each._replace(function=functools.partial(_wrapped, each.function, modulus), modulus=modulus)
+                        for each in plain
+                        if not each.modulus and (each.relative or operator.roles != (NUMBER,))
+                    ]
         return self._steps[key]
+
+    @functools.cached_property
+    def _moduli(self) -> list[tuple[int, int]]:
+        return [(modulus, WRAP_BITS + rank) for rank, modulus in enumerate(moduli(self._problem))]
 
     def _combinations(self, wanted: Sequence[str | Takes], bits: int) -> Iterator[tuple[list[Side], ...]]:
         if len(wanted) < 2:
@@ -217,6 +232,9 @@ class Catalogue:
         """Functions of one step on an item. A learned operation on lists may take it as a list of one."""
         for operator, subject, own in self._item_operators(role):
             function = operator.function if subject == ITEM else functools.partial(_alone, operator.function)
+            if bits == round(own + REPEAT_BITS) and [_TYPE_OF_ROLE.get(each) for each in operator.roles] == [role.argument]:  # type: ignore[arg-type]
+                twice = _bound(functools.partial(_relative, function), lambda item: item)
+                yield Side((terms.FUNCTION, (*operator.head, ITEM, ITEM)), (twice,) * self._rows, operator.bits + REPEAT_BITS)
             for pools in self._combinations(operator.roles, bits - round(own)) if bits >= round(own) else ():
                 for sides in product(*pools):
                     columns = [side.values for side in sides]
@@ -251,6 +269,10 @@ def _by_bits(sides: Iterator[Side]) -> dict[int, list[Side]]:
 
 def _relative(function: Callable[..., Any], subject: Any, summary: Callable[[Any], Any]) -> Any:
     return None if (side := summary(subject)) is None else function(subject, side)
+
+
+def _wrapped(function: Callable[..., Any], modulus: int, *arguments: Any) -> Any:
+    return (result := function(*arguments)) and tuple([each % modulus for each in result])
 
 
 def _alone(function: Callable[..., Any], item: Any, *sides: Any) -> Any:
