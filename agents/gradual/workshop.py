@@ -20,8 +20,9 @@ from agents.synthesis.learning import compression
 from agents.synthesis.learning.experience import Sampler, behaviour
 from agents.synthesis.learning.fields import BODY, REST
 from agents.synthesis.learning.guide import Guide
-from agents.synthesis.learning.induction import Induction, Means
+from agents.synthesis.learning.induction import Induction, Means, Mixture
 from agents.synthesis.learning.notation import Example, fields_of
+from agents.synthesis.learning.prediction import predict
 from agents.synthesis.search.problem import Known, Problem
 from agents.synthesis.search.signatures import ROWS
 
@@ -53,6 +54,11 @@ class Workshop:
     def answer(self, program: Term, question: bytes) -> bytes | None:
         return self.alphabet.encode(self.library.compiled(program)(self.alphabet.decode(question)))
 
+    def predict(self, programs: Sequence[Term], question: bytes, pairs: Sequence[Pair]) -> bytes | None:
+        """The answer of several programs that all explain the pairs."""
+        answers = [self.alphabet.decode(answer) for _, answer in pairs[: 8 * (len(programs) > 1)]]
+        return self.alphabet.encode(predict(programs, self.alphabet.decode(question), answers, self.library))
+
     def note(self, answer: bytes) -> None:
         for byte in answer[:1] + answer[-1:]:
             self.edges[byte] = self.edges.get(byte, 0) + 1
@@ -67,14 +73,14 @@ class Workshop:
         pairs: Sequence[Pair],
         candidates: Iterable[Term],
         budget: int,
-        kinds: Sequence[Sequence[int]] = (),
+        mixture: Mixture | None = None,
         barred: Iterable[str] = (),
     ) -> Induction:
         """Judge the candidates, and search for a better program without the `barred` operations."""
         learned = self.library.usable(barred) if self.settings.reuse else []
         guide = self.guide if self.settings.guide == "network" else None
         means = Means(self.library, learned, guide, self.alphabet.decode(self.letters()))
-        induction = Induction(self.decode(pairs), means, kinds)
+        induction = Induction(self.decode(pairs), means, mixture)
         induction.judge(candidates)
         collecting = gc.isenabled()
         gc.disable()  # A search makes many objects and no garbage, so looking for some takes a third of its time.

@@ -54,6 +54,11 @@ class Reader(NamedTuple):
         """Whether it reads the very answer that was refused."""
         return self.read(correction) == correction.given.removesuffix(self.stop)
 
+    def contradictions(self, corrections: Sequence[Correction]) -> int:
+        """How often it reads another answer to a question that was asked before."""
+        read = {(each.question, self.read(each)) for each in corrections}
+        return len(read) - len({question for question, _ in read})
+
     def __str__(self) -> str:
         sides = [
             f"{name} {quote(side)}" for name, side in (("after", self.head), ("before", self.tail)) if side
@@ -116,8 +121,7 @@ def fit(corrections: Sequence[Correction], stop: bytes, trusted: Sequence[Reader
                 total += 0.2 * (end + 1 + len(tail) != len(text))
         total += 5 * (len(set(texts)) > 2 and len(set(map(reader.read, recent))) == 1)
         if not stop:  # The length leaves little to choose by, but a question asked twice has one answer.
-            read = {(each.question, reader.read(each)) for each in corrections}
-            total += 2 * (len(read) - len({question for question, _ in read}))
+            total += 2 * reader.contradictions(corrections)
         return total
 
     candidates = [reader for reader in trusted if reader.stop == stop]

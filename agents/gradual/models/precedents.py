@@ -36,7 +36,7 @@ class Precedents:
 
     def add(self, question: bytes) -> int:
         """Add an example. Returns how many of the oldest were dropped, by which all sets must be shifted."""
-        dropped = HORIZON // 4 if self.count == HORIZON else 0
+        dropped = self.count - HORIZON * 3 // 4 if self.count >= HORIZON else 0
         if dropped:
             self.having = {
                 trait: rest for trait, examples in self.having.items() if (rest := examples >> dropped)

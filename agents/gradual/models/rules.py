@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from agents.gradual.examples import Example, Pair, Proposal, words
 from agents.gradual.models.precedents import Precedents
@@ -12,8 +12,8 @@ from agents.schemas import Saved, Schema
 from agents.synthesis.language import terms
 from agents.synthesis.language.terms import Term
 from agents.synthesis.learning import repair
-from agents.synthesis.learning.classification import classes
-from agents.synthesis.learning.induction import is_derived
+from agents.synthesis.learning.classification import LATEST, classes
+from agents.synthesis.learning.induction import Mixture, is_derived
 from agents.synthesis.learning.notation import ALIGNED
 
 SCHEMA = Schema()
@@ -25,6 +25,7 @@ MOST_RULES, MOST_OPERATIONS = 128, 64
 LEAST_WORK, MISTAKE_WORK, MOST_CREDIT = 100, 400, 40_000
 FULL_PAY = 300  # Examples. A task that has gone unlearned for longer earns ever less work.
 ALIKE = 0.6  # The share of its outline that an example from before a change must have to count.
+NEARLY = 0.8  # An example is searched on if it has this share of the likeness of the most alike.
 SLACK = 8.0  # A program is worth a try if it is at most so many bits longer than what it explains.
 STEADY = 20  # A trait that so many questions in a row have had marks their task.
 
@@ -59,7 +60,7 @@ class Rules:
         workshop.holders.append(self)
         self._rules: list[Rule] = []
         self._precedents = Precedents()
-        self.recent: list[Pair] = []
+        self._recent: list[Pair] = []
         """The newest first."""
         self._present = 0
         """How many of them came since the last change."""
@@ -79,7 +80,7 @@ class Rules:
 
     def fitting(self, pair: Pair) -> list[Term]:
         """The programs that explain the newest example, if it is this one."""
-        newest = self._precedents.latest(1) if self.recent[:1] == [pair] else 0
+        newest = self._precedents.latest(1) if self._recent[:1] == [pair] else 0
         return [rule.program for rule in self._rules if rule.wins & newest and rule.foretold]
 
     def learn(self, example: Example, proposed: bytes | None, may_search: bool) -> None:
@@ -120,7 +121,7 @@ class Rules:
         """Take a program into the pool."""
         if any(rule.program == program for rule in self._rules):
             return
-        recent = self.recent[:RECENT]
+        recent = self._recent[:RECENT]
         ages = [age for age, pair in enumerate(recent) if self._workshop.answer(program, pair[0]) == pair[1]]
         # What came before a change does not count against a rule that explains none of it.
         tried = min(len(recent), self._present) if all(age < self._present for age in ages) else len(recent)
@@ -171,42 +172,28 @@ class Rules:
         self._count += 1
         self._present += 1
         self._earn(len(question) + len(answer))
-        self.recent = [(question, answer), *self.recent[: RECENT_OF_CLASSES - 1]]
+        self._recent = [(question, answer), *self._recent[: RECENT_OF_CLASSES - 1]]
         self._mistakes = [mistaken, *self._mistakes[: RECENT // 2 - 1]]
 
     def _search(self, winners: list[Rule]) -> tuple[Term | None, float]:
         """The best program and its gain. The more mistakes there have been of late, the longer the search."""
-        examples, mistakes = self._relevant(), sum(self._mistakes[: self._present])
+        workshop, mistakes = self._workshop, sum(self._mistakes[: self._present])
+        usual = [*map(workshop.alphabet.encode, classes(workshop.decode(self._recent[:LATEST])))]
+        examples, alike = _relevant(self._recent, self._present, usual)
         budget = min(self._credit // 2, self._rate * MISTAKE_WORK * max(mistakes, (mistakes - 3) ** 2))
-        if not is_derived(self._workshop.decode(self.near)):
+        if not is_derived(workshop.decode(examples[row] for row in alike)):
             budget = 0
+        mixture = None if len(usual) > 1 and len(examples) > ALIGNED else Mixture(alike, _kinds(examples))
         candidates = [rule.program for rule in winners if rule.proven]
-        kinds = [] if classes(self._workshop.decode(examples[:16])) and len(examples) > ALIGNED else [[examples.index(each) for each in self.near], *_kinds(examples)]
-        induction = self._workshop.induce(examples, candidates, max(budget, self._rate * LEAST_WORK), kinds)
+        induction = workshop.induce(examples, candidates, max(budget, self._rate * LEAST_WORK), mixture)
         self._credit -= induction.work
         best = next((each for each in induction.ranked() if each.rows & 1), None)
         return (best.program, best.gain) if best and best.gain > -SLACK else (None, 0)
 
-    def _relevant(self) -> list[Pair]:
-        """The examples that may follow the same rule as the newest. The few that are most like it come first."""
-        own = {trait: len(trait[1]) if trait[0] == "word" else 3 for trait in outline(self.recent[0][0])}
-        answers = {answer for _, answer in self.recent[:8]}
-        many = classes(self._workshop.decode(self.recent[:16]))
-        likeness: dict[bytes, float] = {}
-        recent = []
-        for age, (question, answer) in enumerate(self.recent[: None if many else RECENT]):
-            share = sum(own.get(trait, 0) for trait in outline(question)) / sum(own.values())
-            if question not in likeness and (age < self._present or share >= ALIKE) and (age < RECENT or answer in answers):
-                likeness[question] = share * 0.995**age
-                recent.append((question, answer))
-        others = sorted(recent[1:], key=lambda pair: -likeness[pair[0]])[: ALIGNED - 1]
-        self.near = [recent[0], *(pair for pair in others if likeness[pair[0]] >= 0.8 * likeness[others[0][0]])]
-        return recent
-
     def _adopt(self, rule: Rule) -> None:
         """Learn from a rule, and make an operation of it under the word that all its questions have, if any."""
         workshop = self._workshop
-        pairs = [pair for age, pair in enumerate(self.recent[:RECENT]) if age == 0 or rule.wins & self._precedents.newest >> age]
+        pairs = [pair for age, pair in enumerate(self._recent[:RECENT]) if age == 0 or rule.wins & self._precedents.newest >> age]
         if rule.program[0] in (terms.CONSTANT, terms.FIELD):
             return
         workshop.study(rule.program, pairs)
@@ -232,7 +219,7 @@ class Rules:
                 "rules": [(r.program, r.bits, r.born, r.wins, r.foretold, r.failed, r.used) for r in self._rules],
                 "traits": dict(self._precedents.having),
                 "precedents": self._precedents.count,
-                "recent": list(self.recent),
+                "recent": list(self._recent),
                 "present": self._present,
                 "mistakes": list(self._mistakes),
                 "chosen": self._chosen,
@@ -245,9 +232,26 @@ class Rules:
         state = SCHEMA.upgraded(state)
         self._rules = [Rule(*each) for each in state["rules"]]
         self._precedents = Precedents(dict(state["traits"]), state["precedents"])
-        self.recent, self._mistakes = list(state["recent"]), list(state["mistakes"])
+        self._recent, self._mistakes = list(state["recent"]), list(state["mistakes"])
         self._present, self._chosen = state["present"], state["chosen"]
         self._count, self._credit = state["count"], state["credit"]
+
+
+def _relevant(recent: list[Pair], present: int, usual: list[bytes | None]) -> tuple[list[Pair], list[int]]:
+    """The examples that may follow the same rule as the newest, and the places of the few most like it."""
+    # A long word is likelier to be a keyword.
+    own = {trait: len(trait[1]) if trait[0] == "word" else 3 for trait in outline(recent[0][0])}
+    likeness: dict[bytes, float] = {}
+    examples = []
+    for age, (question, answer) in enumerate(recent):
+        if question not in likeness and (age < RECENT or answer in usual):
+            share = sum(own.get(trait, 0) for trait in outline(question)) / sum(own.values())
+            if age < present or share >= ALIKE:
+                likeness[question] = share * 0.995**age
+                examples.append((question, answer))
+    scores = list(likeness.values())
+    others = sorted(range(1, len(scores)), key=lambda row: -scores[row])[: ALIGNED - 1]
+    return examples, [0, *(row for row in others if scores[row] >= NEARLY * scores[others[0]])]
 
 
 def _kinds(examples: list[Pair]) -> list[tuple[int, ...]]:

@@ -83,6 +83,7 @@ _ROWS: list[_Row] = [
     ("rotate", s.rotate, FLAT, [POSITION], SAME, USUAL),
     ("swap", s.swap, FLAT, [POSITION, POSITION], SAME, USUAL),
     ("reverse chunks", s.reverse_chunks, FLAT, [COUNT], SAME, RARE),
+    ("deal", s.deal, (TEXT, NUMBERS), [COUNT], SAME, RARE),
     # Longer sequences.
     ("append", s.append, FLAT, [MEMBER], SAME, USUAL),
     ("prepend", s.prepend, FLAT, [MEMBER], SAME, USUAL),
@@ -95,7 +96,7 @@ _ROWS: list[_Row] = [
     ("only", lambda x: (x,), (NUMBER, TEXT), [], LISTED, COMMON),
     # By value.
     ("unique", lambda x: s.like(x, dict.fromkeys(x)), FLAT, [], SAME, USUAL),
-    ("squeeze", lambda x: s.like(x, [each for each, _ in groupby(x)]), FLAT, [], SAME, RARE),
+    ("squeeze", lambda x: s.like(x, [each for each, _ in groupby(x)]), FLAT, [], SAME, USUAL),
     ("without", s.without, FLAT, [MEMBER], SAME, USUAL),
     ("without first", lambda x, v: s.remove_at(x, s.find(x, v)), FLAT, [MEMBER], SAME, RARE),
     ("except", lambda x, y: s.like(x, [each for each in x if each not in y]), FLAT, [SAME], SAME, RARE),
@@ -108,6 +109,8 @@ _ROWS: list[_Row] = [
     ("rarest", lambda x: min(x, key=x.count, default=None), FLAT, [], MEMBER, RARE),
     ("largest", lambda x: max(x, default=None), (TEXT, NUMBERS), [], MEMBER, COMMON),
     ("smallest", lambda x: min(x, default=None), (TEXT, NUMBERS), [], MEMBER, COMMON),
+    ("longest", lambda x: max(x, key=len, default=None), (TEXTS, LISTS), [], MEMBER, USUAL),
+    ("shortest", lambda x: min(x, key=len, default=None), (TEXTS, LISTS), [], MEMBER, USUAL),
     # Groups.
     ("chunks", s.chunks, (TEXT, NUMBERS), [COUNT], LISTED, USUAL),
     ("runs", s.runs, (TEXT, NUMBERS), [], LISTED, RARE),
@@ -202,6 +205,7 @@ _ROWS: list[_Row] = [
     ("title case", str.title, TEXT, [], TEXT, USUAL),
     ("swap case", str.swapcase, TEXT, [], TEXT, RARE),
     ("shift", t.shift, TEXT, [POSITION], TEXT, USUAL),
+    ("reflect", t.reflect, TEXT, [], TEXT, RARE),
     ("rank", t.rank, TEXT, [], NUMBER, RARE),
     # Numerals.
     ("numbers", n.numbers, TEXT, [], NUMBERS, RARE),

@@ -119,6 +119,12 @@ def reverse_chunks(sequence: Any, size: int) -> Any:
     return None if found is None else like(sequence, chain.from_iterable(map(reversed, found)))
 
 
+def deal(sequence: Any, piles: int) -> Any:
+    """Dealt in turn onto so many piles, which are then put one after another."""
+    starts = range(min(piles, len(sequence)))
+    return like(sequence, chain.from_iterable(sequence[start::piles] for start in starts)) if piles > 0 else None
+
+
 def runs(sequence: Any) -> tuple[Any, ...]:
     return tuple([like(sequence, run) for _, run in groupby(sequence)])
 

@@ -13,6 +13,7 @@ from agents.synthesis.language.types import LONGEST
 
 SPACE, MINUS, POINT = " ", "-", "."
 ORDERS = (digits, ascii_lowercase, ascii_uppercase)
+_REFLECTED = {ord(a): b for order in ORDERS for a, b in zip(order, reversed(order), strict=True)}
 
 Pattern = str | re.Pattern[str]
 """A literal text, or one of the classes."""
@@ -112,6 +113,11 @@ def _shifted(steps: int) -> dict[int, str]:
 def shift(text: str, steps: int) -> str:
     """Each letter or digit moved on in its order, which wraps round."""
     return text.translate(_shifted(steps % (len(digits) * len(ascii_lowercase))))
+
+
+def reflect(text: str) -> str:
+    """Each letter or digit replaced by the one as far from the other end of its order."""
+    return text.translate(_REFLECTED)
 
 
 def rank(text: str) -> int | None:

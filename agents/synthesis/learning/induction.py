@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from itertools import compress, takewhile
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
@@ -16,9 +16,9 @@ from agents.synthesis.learning import fields, notation
 from agents.synthesis.learning.classification import classes, decision_list
 from agents.synthesis.learning.notation import Example
 from agents.synthesis.search import recursion, tables
-from agents.synthesis.search.bank import Guide
+from agents.synthesis.search.bank import MOST_RIVALS, RIVAL_BITS, Entry, Guide
 from agents.synthesis.search.conditions import Survey
-from agents.synthesis.search.problem import Finds, mask, record, size
+from agents.synthesis.search.problem import Finds, Known, mask, record, size
 from agents.synthesis.search.search import Search
 
 ROWS = 8  # Examples on which every program is evaluated. The others only judge the finalists.
@@ -29,7 +29,8 @@ AMPLE_GAIN, AMPLE_WORK = 40, 400_000  # A program that saves so many bits gets n
 REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
 MISTAKEN_BITS = 18  # Against there being a mistake in the examples. Saying where it is costs more.
 UNSEEN = 20  # Until the answers have had so many symbols, others are taken to be likely.
-CONDITION_BITS = 3.0  # For naming the kind of example to which a program is confined.
+TABLE_SLACK = 3.0  # Bits by which a table may be longer than what it explains.
+READING_WORK, JUDGING_WORK, CLASSIFYING_WORK, TABLES_WORK, MOST_SURVEY_WORK = 12, 250, 300, 10_000, 600_000
 
 
 class Hypothesis(NamedTuple):
@@ -52,8 +53,7 @@ class Hypothesis(NamedTuple):
         return work
 
 
-@dataclass(frozen=True)
-class Means:
+class Means(NamedTuple):
     """What a search may build on."""
 
     library: Library
@@ -90,23 +90,30 @@ def is_derived(examples: Sequence[Example]) -> bool:
     return 2 * foreign <= len(answers)
 
 
+class Mixture(NamedTuple):
+    """Says that the examples may follow several rules, of which the newest example's is sought."""
+
+    alike: Sequence[int]
+    """The few examples that are most like the newest, with that one first."""
+    kinds: Sequence[Sequence[int]]
+    """Groups that could share a rule. A program counts for one's examples back to the first that it gets wrong."""
+
+
 class Induction:
-    """Searches in stages of growing work, and judges what each finds on all the examples.
+    """Searches in stages of growing work, and judges what each finds on all the examples, the newest first."""
 
-    The newest example comes first. If they may follow several rules, `kinds` lists the groups that could share
-    one. A program then counts for a group's examples back to the first that it gets wrong.
-    """
-
-    def __init__(self, examples: Sequence[Example], means: Means, kinds: Sequence[Sequence[int]] = ()) -> None:
-        self.examples, self._means, self._kinds = examples, means, kinds
+    def __init__(self, examples: Sequence[Example], means: Means, mixture: Mixture | None = None) -> None:
+        self.examples, self._means, self._mixture = examples, means, mixture
         self._classes = classes(examples)
-        self.reading = notation.read(examples, kinds[0] if kinds else (), means.library, means.letters)
+        self.reading = notation.read(examples, mixture.alike if mixture else (), means.library, means.letters)
         self._worth = answer_bits([answer for _, answer in examples])
         self._judged: dict[Term, Hypothesis] = {}
         self._branches: Finds = {}
         self._searches: dict[tuple[int, ...], Search] = {}
+        self._survey: Survey | None = None
         self._surveyed = 0
-        self.work = 50 * len(examples) * len(self.reading.problem.roots) // 4
+        """The work of the stage in which that was made."""
+        self.work = READING_WORK * len(examples) * len(self.reading.problem.roots)
 
     @property
     def search(self) -> Search | None:
@@ -119,72 +126,96 @@ class Induction:
     def best(self) -> Hypothesis | None:
         return max(self._judged.values(), key=lambda each: each.gain, default=None)
 
-    def judge(self, programs: Iterable[Term], length: float | None = None) -> None:
-        library, examples = self._means.library, self.examples
+    def rivals(self, best: Hypothesis) -> list[Term]:
+        """Short programs that are right wherever the best is."""
+        parts = set(terms.nodes(best.program))
+        for search in self._searches.values():
+            for entry in search.bank.entries:
+                if entry.rivals and entry.term in parts:
+                    self.judge(terms.substitute(best.program, {entry.term: each}) for each in entry.rivals)
+        equal = [each for each in self.ranked() if each.rows == best.rows and best.bits - 1 <= each.bits < best.bits + RIVAL_BITS]
+        return [each.program for each in equal if each.program != best.program][:MOST_RIVALS]
+
+    def judge(self, programs: Iterable[Term]) -> None:
         for program in programs:
-            if program in self._judged and length is None:
-                continue
-            function, bits = library.compiled(program), length or library.bits(program)
-            right = [function(text) == answer for text, answer in examples]
-            self.work += 150 + len(examples) * (10 + library.unfolded(program)[0])
-            rows, worth, complete = mask(right), 0.0, all(right)
-            if self._kinds:
-                complete = all(right[row] for row in self._kinds[0])
-            else:
-                worth = sum(each for each, flag in zip(self._worth, right, strict=True) if flag)
-                worth -= MISTAKEN_BITS * (not complete) + math.log2(math.comb(len(right), sum(right)))
-            for rank, kind in enumerate(self._kinds[1:]):
-                run = next((place for place, row in enumerate(kind) if not right[row]), len(kind))
-                worth = max(worth, sum(self._worth[row] for row in kind[:run]) - math.log2(len(self._kinds)) * bool(rank))
-                complete = complete or run == len(kind) > 5
-            self._judged[program] = Hypothesis(program, rows, bits, worth - bits if rows else -math.inf, complete)
-            if rows and (body := self.reading.body(program)):
-                record(self._branches, rows, bits, body)
+            if program not in self._judged:
+                self._judge(program, self._means.library.bits(program))
+
+    def _judge(self, program: Term, bits: float) -> Hypothesis:
+        library = self._means.library
+        function = library.compiled(program)
+        right = [function(text) == answer for text, answer in self.examples]
+        self.work += JUDGING_WORK + len(right) * (10 + library.unfolded(program)[0] // 2)
+        rows, (worth, complete) = mask(right), self._explained(right)
+        self._judged[program] = Hypothesis(program, rows, bits, worth - bits if rows else -math.inf, complete)
+        if rows and (body := self.reading.body(program)) and body[0] != terms.IF:
+            record(self._branches, rows, bits, body)
+        return self._judged[program]
+
+    def _explained(self, right: list[bool]) -> tuple[float, bool]:
+        """The bits that it is worth to get those examples right, and whether that leaves nothing to explain."""
+        if not self._mixture:
+            worth = sum(compress(self._worth, right)) - math.log2(math.comb(len(right), sum(right)))
+            return worth - MISTAKEN_BITS * (not all(right)), all(right)
+        alike, kinds = self._mixture
+        runs = [list(takewhile(right.__getitem__, kind)) for kind in kinds]
+        worths = [sum(self._worth[row] for row in run) - math.log2(len(kinds)) * bool(at) for at, run in enumerate(runs)]
+        whole = any(len(run) == len(kind) >= notation.ALIGNED for run, kind in zip(runs, kinds, strict=True))
+        return max(worths), whole or all(right[row] for row in alike)
 
     def run(self, budget: int) -> None:
         """Search until the best program leaves little hope of a shorter one, or the budget is spent."""
-        stage, best, found_at = FIRST_STAGE, self.best(), 0
-        rows, conditions = self._choose(range(len(self.examples))), not self._kinds
-        if budget and len(self._classes) > 1 and (found := decision_list(self.examples, self._classes, self._means.library, self._means.letters)):
-            self.judge([found.term], found.bits)
-            self.work += 300 * len(self.examples)
-            if (best := self.best()) and best.complete and (best.gain > 0 or len(self.examples) > 2 * ROWS):
-                return
-        budget += self.work if budget else 0
+        if not budget or self._classify():
+            return
+        stage, best, found_at, budget = FIRST_STAGE, self.best(), 0, self.work + budget
+        rows = self._choose(range(len(self.examples)))
         while self.work < budget and not (best and self.work >= max(2 * found_at, best.patience)):
-            stage = min(stage, max(budget - self.work, FIRST_STAGE))
-            best = self.best()
-            left = [row for row in range(len(self.examples)) if not (best and best.rows >> row & 1)]
-            share = REMAINDER if conditions and 0 < len(left) <= len(self.examples) - 2 else 0
-            if len(self._classes) < 2 or len(self.examples) <= 2 * ROWS:
-                self._search(rows, int((1 - share) * stage))
-                if share:
-                    self._search(self._choose(left), int(share * stage))
-            if len(self.examples) > 1 and not ((newest := self.best()) and newest.complete and newest.gain > 5):
-                self._deduce(stage, conditions)
-            self.work += stage // 10
+            self._stage(rows, min(stage, max(budget - self.work, FIRST_STAGE)))
             if (newest := self.best()) and (not best or newest.gain > best.gain + 1 or newest.rows != best.rows):
                 found_at = self.work
             best, stage = newest, int(stage * GROWTH)
 
+    def _classify(self) -> bool:
+        """Try a decision list, if there are few answers. Says whether that settles it."""
+        if len(self._classes) < 2:
+            return False
+        self.work += CLASSIFYING_WORK * len(self.examples)
+        found = decision_list(self.examples, self._classes, self._means.library, self._means.letters)
+        judged = found and self._judge(found.term, found.bits)
+        return bool(judged and judged.complete and (judged.gain > 0 or len(self.examples) > 2 * ROWS))
+
+    def _stage(self, rows: tuple[int, ...], work: int) -> None:
+        best, count = self.best(), len(self.examples)
+        left = [row for row in range(count) if not (best and best.rows >> row & 1)]
+        share = REMAINDER if not self._mixture and 0 < len(left) <= count - 2 else 0
+        if len(self._classes) < 2 or count <= 2 * ROWS:
+            self._search(rows, int((1 - share) * work))
+            if share:
+                self._search(self._choose(left), int(share * work))
+        if count > 1 and not ((best := self.best()) and best.complete and best.gain > 5):
+            self._deduce(work)
+        self.work += work // 10  # A search that has run dry must end too.
+
     def _choose(self, rows: Sequence[int]) -> tuple[int, ...]:
         """The rows to search on: those that trouble most programs, and first one that tells much."""
-        problem = self.reading.problem
-        # An empty answer to an empty list needs no program.
-        if self._kinds:
-            return tuple(self._kinds[0])
-        rows = [row for row in rows if problem.targets[row] or problem.roots[0].values[row]] or rows
+        if self._mixture:
+            return tuple(self._mixture.alike)
+        targets, given = self.reading.problem.targets, self.reading.problem.roots[0].values
+        rows = [row for row in rows if targets[row] or given[row]] or rows  # Nothing from nothing needs no program.
         leaders = self.ranked()[:6]
         chosen = sorted(rows, key=lambda row: (row > 0, sum(each.rows >> row & 1 for each in leaders)))[:ROWS]
-        sizes = {row: min(size(problem.targets[row]), 12) + min(size(problem.roots[0].values[row] or ()), 8) / 2 for row in chosen}
-        return tuple(sorted(chosen, key=lambda row: -sizes[row] - len(set(self.examples[row][1])) / 20))
+
+        def telling(row: int) -> float:
+            return min(size(targets[row]), 12) + min(size(given[row] or ()), 8) / 2 + len(set(targets[row])) / 20
+
+        return tuple(sorted(chosen, key=telling, reverse=True))
 
     def _search(self, rows: tuple[int, ...], work: int) -> None:
-        means = self._means
-        if rows not in self._searches:
-            self._searches[rows] = Search(self.reading.problem.only(rows), means.library, means.learned, means.guide)
+        library, learned, guide, _ = self._means
+        before = self._searches[rows].work if rows in self._searches else 0
+        if not before:
+            self._searches[rows] = Search(self.reading.problem.only(rows), library, learned, guide)
         search = self._searches[rows]
-        before = search.work
         search.run(work)
         self.work += search.work - before
         row_bits = sum(self._worth[row] for row in rows) / len(rows)
@@ -192,31 +223,32 @@ class Induction:
         bodies = [*search.solutions[-FINALISTS:], *(found.term for _, found in finds[:FINALISTS])]
         self.judge(map(self.reading.program, bodies))
 
-    def _deduce(self, work: int, conditions: bool) -> None:
-        """Try the forms that need all the examples: tables, conditions and recursion."""
-        problem, means = self.reading.problem, self._means
-        if problem.kind == TEXT and work > 4 * self._surveyed and not self._classes and (conditions or work > 100_000):
-            self._recurse(work * 4)
-        if work > 4 * self._surveyed:
-            self._surveyed = work
-            effort = min(work * (2 if self._classes else 0.5), 600_000)
-            self._survey = Survey(problem, means.library, means.learned, int(effort))
-            self.work += self._survey.work + 10_000
-            fitted = [each for each in map(self.reading.program, tables.fit(self._survey.entries, problem)) if each not in self._judged]
-            self.judge(fitted)
-            for program in fitted:  # Some table fits almost anything, so one has to pay for itself.
-                if program in self._judged and self._judged[program].gain < -CONDITION_BITS:
-                    del self._judged[program]
-        if conditions or self._classes:
-            if self._classes:
-                self.judge(self.reading.program(terms.constant(each)) for each in self._classes)
+    def _deduce(self, work: int) -> None:
+        """Try the forms that need all the examples: recursion, tables and conditions."""
+        problem, (library, learned, *_) = self.reading.problem, self._means
+        if not self._survey or work > 4 * self._surveyed:
+            if problem.kind == TEXT and not self._classes and (not self._mixture or work > 8 * FIRST_STAGE):
+                self._recurse(4 * work)
+            effort = min(2 * work if self._classes else work // 2, MOST_SURVEY_WORK)
+            self._survey, self._surveyed = Survey(problem, library, learned, effort), work
+            self.work += self._survey.work + TABLES_WORK
+            self._fit_tables(self._survey.entries)
+        if self.search and self.search.relabelled:
+            entries, self.search.relabelled = sorted(self.search.relabelled, key=lambda entry: entry.bits)[:4], []
+            columns = (tuple(library.compiled(each.term)(*row) for row in problem.arguments) for each in entries)
+            self._fit_tables([Known(e.term, e.kind, values, e.bits) for e, values in zip(entries, columns, strict=True)])
+        if self._classes or not self._mixture:
+            self.judge(self.reading.program(terms.constant(each)) for each in self._classes if problem.kind == TEXT)
             before = self._survey.work
-            branches = {rows: each for rows, each in self._branches.items() if each.term[0] != terms.IF}
-            if self._classes:
-                branches = {rows: each for rows, each in branches.items() if each.term[0] == terms.CONSTANT} or branches
-            lists = self._survey.decide(branches, sum(self._worth) / len(self._worth))
+            lists = self._survey.decide(self._branches, sum(self._worth) / len(self._worth))
             self.work += self._survey.work - before
             self.judge(self.reading.program(each.term) for each in lists)
+
+    def _fit_tables(self, keys: Sequence[Entry | Known]) -> None:
+        """Some table fits almost anything, so one has to pay for itself."""
+        for program in map(self.reading.program, tables.fit(keys, self.reading.problem)):
+            if program not in self._judged and self._judge(program, self._means.library.bits(program)).gain < -TABLE_SLACK:
+                del self._judged[program]
 
     def _recurse(self, work: int) -> None:
         problem = self.reading.problem
@@ -224,6 +256,6 @@ class Induction:
         if root and None not in root.values and len(problem.targets) > 3:
             joint = SPACE * any(SPACE in each for each in problem.targets)
             meanings = [words(each) if joint else tuple(each) for each in problem.targets]
-            induction = recursion.Induction([words(each) for each in root.values], meanings, work)
-            self.judge(grammar.term(("words", root.term), joint) for grammar in induction.grammars()[:1])
-            self.work += induction.work
+            parser = recursion.GrammarSearch([words(each) for each in root.values], meanings, work)
+            self.judge(grammar.term(("words", root.term), joint) for grammar in parser.grammars()[:1])
+            self.work += parser.work

@@ -17,12 +17,13 @@ from agents.synthesis.language import terms
 from agents.synthesis.language.library import CALL_PRIOR, Library
 from agents.synthesis.language.operations import CALCULATING
 from agents.synthesis.language.terms import Term
-from agents.synthesis.language.types import TRUTH, TYPES
+from agents.synthesis.language.types import TEXT, TRUTH, TYPES
 from agents.synthesis.search.problem import Problem, size
 from agents.synthesis.search.signatures import Target
 from agents.synthesis.search.steps import MOST_BITS, Catalogue, Operator, Side, Steps
 
 LAG = 6
+MOST_RIVALS, RIVAL_BITS = 40, 12  # Of one entry, and how much longer than it they may be.
 WRAPPED_BITS = 7
 DOUBT = 3  # Bits. The guide puts nothing off by more than this.
 SAMPLE = 5  # Results of one length that show a learned operation's length for subjects of one length.
@@ -46,6 +47,8 @@ class Entry:
     partial: bool = False
     """Whether it lacks a value in some row."""
     signature: list[float] | None = None
+    rivals: list[Term] | None = None
+    """If it is wanted, other short terms with its values."""
     calling: float = 0
     """In bits, the prior odds that the next step is a learned operation."""
 
@@ -113,8 +116,11 @@ class Bank:
     def add(self, entry: Entry) -> None:
         seen, values = self.seen[entry.kind], entry.values
         if values in seen:
-            if (known := seen[values]) and entry.bits < known.bits:
-                known.term, known.bits = entry.term, entry.bits
+            if (known := seen[values]) and known.term != entry.term:
+                if entry.bits < known.bits:
+                    known.term, entry.term, known.bits = entry.term, known.term, entry.bits
+                if known.rivals is not None:
+                    known.rivals.append(entry.term)
             return
         self.work += ENTRY_WORK
         entry.partial = None in values
@@ -122,6 +128,8 @@ class Bank:
             seen[values] = None
             return
         seen[values] = entry
+        if entry.kind == TEXT and (not entry.parent or (TEXT in self.wanted and self.wanted[TEXT][0](values[0]))):
+            entry.rivals = []
         self.entries.append(entry)
         if entry.kind != TRUTH and any(values):
             if entry.kind not in self._shelves:
@@ -257,7 +265,7 @@ class Bank:
             partial = partial or side.partial
         values = steps.values(subject.values, sides) if partial else tuple(map(steps.function, *columns))
         known = self.seen[operator.gives].get(values, subject)
-        if known and (known.values != values or bits < known.bits):
+        if known and (known.values != values or bits < known.bits + RIVAL_BITS * (known.rivals is not None and len(known.rivals) < MOST_RIVALS)):
             term = steps.term(operator, subject.term, sides)
             time = subject.time + prior + math.log2(1 + 2 ** (-subject.calling if operator.learned else subject.calling))
             bits += WRAPPED_BITS * bool(steps.modulus)

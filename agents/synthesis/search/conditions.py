@@ -107,7 +107,7 @@ class Survey(Conditions):
             these, those = ({v: None for row, v in enumerate(entry.values) if side >> row & 1} for side in (rows, others))
             if these and those and these.keys().isdisjoint(those):
                 members = "".join(min(these, those, key=len))
-                bits = entry.bits + self._compare_bits + value_bits(members)
+                bits = entry.bits + 2 * self._compare_bits + value_bits(members)
                 self._add(tuple(v in members for v in entry.values), bits, ("occurs in", entry.term, constant(members)))
         for entry in self._numbers:
             sides = [[v for row, v in enumerate(entry.values) if side >> row & 1] for side in (rows, others)]

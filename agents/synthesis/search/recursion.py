@@ -79,7 +79,7 @@ class Grammar(NamedTuple):
         return ("join", ("recurse", words, (terms.FUNCTION, body)), constant(joint))
 
 
-class Induction:
+class GrammarSearch:
     """Gives each word a role in turn, backtracking when a sentence of known words comes out wrong."""
 
     def __init__(self, sentences: Sequence[Words], meanings: Sequence[Words], budget: int) -> None:

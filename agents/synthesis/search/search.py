@@ -46,6 +46,8 @@ class Search:
         self.finds: Finds = {}
         self.solutions: list[Term] = []
         """Terms that are right on every row, in the order of their finding."""
+        self.relabelled: list[Entry] = []
+        """Entries from which a table of items would give the answers."""
         self._goals: dict[tuple[str, tuple[Any, ...]], Goal] = {}
         self._wanted: dict[str, list[set[Any]]] = {}
         self._root = self._goal(problem.kind, problem.targets, 0)
@@ -194,6 +196,8 @@ class Search:
                 if entry.kind == goal.kind and time < MOST_DOUBT and entry.values != goal.values:
                     for inverse in cuts(entry.term, entry.values, goal.values):
                         self._follow(goal, inverse._replace(doubt=inverse.doubt + entry.time / 2))
+                if way and not number and entry.kind == goal.kind and not items.doubt(entry, way):
+                    self.relabelled.append(entry)
                 if way:
                     self.bank.work += 3 * len(way.wanted)
                     later = time + items.doubt(entry, way)

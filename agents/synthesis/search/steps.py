@@ -33,6 +33,7 @@ _SUMMARIES: list[tuple[Term, str, float, tuple[str, ...]]] = [
     (("sum", ITEM), NUMBER, 4, (NUMBERS,)),
     (("length", ITEM), NUMBER, 2, (TEXT, NUMBERS, TEXTS)),
     (("half length", ITEM), NUMBER, 3.5, (TEXT, NUMBERS, TEXTS)),
+    (("rank", ITEM), NUMBER, 5, (TEXT,)),
     (("reverse", ITEM), _SAME, 2, (TEXT, NUMBERS)),
     (("drop", ITEM, constant(1)), _SAME, 3, (NUMBERS,)),
     (("indices", ITEM), NUMBERS, 2, (NUMBERS,)),

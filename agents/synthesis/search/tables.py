@@ -21,14 +21,15 @@ MOST_FIELDS = 5
 COUNTS = (*range(13), *range(-1, -13, -1))  # What a table may give an operation that takes a number.
 ALIGNMENTS = 300  # Steps of backtracking for one row.
 KEPT = 6
+LARGE = 8  # A table of fewer entries must have foretold half as many.
 
 Pairs = Iterable[tuple[Any, Any]] | None
 """The entries that one row calls for. None where no entries would do."""
 
 
-def fit(entries: Sequence[Entry], problem: Problem) -> list[Term]:
+def fit(entries: Sequence[Entry | Known], problem: Problem) -> list[Term]:
     """Terms with a table, those first whose entries foretell most, having been learned from other rows."""
-    keys = {kind: [e for e in entries if e.kind == kind and not e.partial][:most] for kind, most in MOST_KEYS.items()}
+    keys = {kind: [Known(e.term, e.kind, e.values, e.bits) for e in entries if e.kind == kind and None not in e.values][:most] for kind, most in MOST_KEYS.items()}
     fitted = []
     for build, bits, rows in _shapes(keys, problem):
         table: dict[Any, Any] = {}
@@ -40,7 +41,7 @@ def fit(entries: Sequence[Entry], problem: Problem) -> list[Term]:
                 break
             table |= new
             seen += len(pairs)
-        if seen > len(table):
+        if seen > len(table) and (seen >= 1.5 * len(table) or len(table) > LARGE):
             fitted.append((bits + 3 * (2 * len(table) - seen), build(terms.table(table))))
     return [term for _, term in sorted(fitted, key=lambda each: each[0])[:KEPT]]
 
@@ -48,14 +49,14 @@ def fit(entries: Sequence[Entry], problem: Problem) -> list[Term]:
 _Shape = tuple[Callable[[Term], Term], float, Iterable[Pairs]]
 
 
-def _shapes(keys: dict[str, list[Entry]], problem: Problem) -> Iterator[_Shape]:
+def _shapes(keys: dict[str, list[Known]], problem: Problem) -> Iterator[_Shape]:
     """Each way to hold a table: how to build the term, its length, and each row's entries."""
     targets = problem.targets
     for key in [*keys[TEXT], *keys[NUMBER], *keys[TRUTH], *keys[NUMBERS][:1]]:
         yield _applying("look up", key.term), key.bits, ([pair] for pair in zip(key.values, targets, strict=True))
     for key in keys[problem.kind]:
         yield _applying("translate", key.term), key.bits, _translations(key.values, targets)
-    fields = [Known(*(getattr(e, name) for name in Known._fields)) for kind in (TEXT, TEXTS) for e in keys[kind][:MOST_FIELDS]]
+    fields = [each for kind in (TEXT, TEXTS) for each in keys[kind][:MOST_FIELDS]]
     if problem.kind != TEXT:
         return
     yield from _counted(fields, targets)
