@@ -54,6 +54,8 @@ _ASKS = (
     _drill([(f"letter: {letter}", following) for letter, following in pairwise(ascii_lowercase)]),
     # Letter case: `capital: a.` is answered by `A.`.
     _drill([(f"capital: {letter}", letter.upper()) for letter in ascii_lowercase]),
+    # A class of letters: `vowel: a.` is answered by `yes.`.
+    _drill([(f"vowel: {letter}", "yes" if letter in "aeiou" else "no") for letter in ascii_lowercase]),
     # The notation of lists: `brackets: 3 14.` is answered by `[3, 14].`.
     _rule(_brackets),
     # The decimal point, which therefore cannot be the stop byte: `half: 7!` is answered by `3.5!`.

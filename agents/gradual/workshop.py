@@ -14,11 +14,11 @@ from agents.synthesis.language import terms
 from agents.synthesis.language.display import show
 from agents.synthesis.language.library import Definition, Library
 from agents.synthesis.language.terms import INPUT, Term, constant
-from agents.synthesis.language.texts import SPACE
+from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.language.types import NUMBERS, TEXT, TEXTS, type_of
 from agents.synthesis.learning import compression
 from agents.synthesis.learning.experience import Sampler, behaviour
-from agents.synthesis.learning.fields import BODY, REST
+from agents.synthesis.learning.fields import BODY, REST, keywords
 from agents.synthesis.learning.guide import Guide
 from agents.synthesis.learning.induction import Induction, Means, Mixture
 from agents.synthesis.learning.notation import Example, fields_of
@@ -124,9 +124,15 @@ class Workshop:
         """Make an operation of a program, with its fields as the arguments."""
         body, texts = _body(program), [text for text, _ in self.decode(pairs[:12])]
         fields = sorted(fields_of(body), key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS))
+        rests = [words(each or "") for each in self._values(REST, texts)]
+        abstract = terms.substitute(body, {each: each[2] for each in fields})
+        whole = terms.substitute(abstract, {REST: terms.ITEM})
+        if INPUT in terms.nodes(whole) or keywords(rests) or [each[2] for each in fields] == [("numbers", REST)]:
+            abstract = terms.substitute(body, {each: (terms.ARGUMENT, at) for at, each in enumerate(fields)})
+        else:  # With no fixed words to mark them off, the fields are parts of one argument.
+            fields, abstract = [REST] * bool(fields), terms.substitute(abstract, {REST: INPUT})
         if not self.settings.reuse or not 0 < len(fields) <= MOST_ARGUMENTS:
             return
-        abstract = terms.substitute(body, {each: (terms.ARGUMENT, at) for at, each in enumerate(fields)})
         is_new = name not in self.library.definitions
         if self._define(name, abstract, [self._values(each, texts) for each in fields]) and is_new:
             self._compress(name, [self._values(each, texts) for each in fields])

@@ -66,6 +66,7 @@ class Command:
         while len(kept) > (KEPT_OF_CLASSES if usual else KEPT):  # Those that surprised it tell most.
             del kept[next((at for at in range(len(kept) - 1, SURE, -1) if kept[at][1]), -1)]
         self.examples, self.foreseen = [each for each, _ in kept], [foreseen for _, foreseen in kept]
+        self.programs[1:] = [each for each in self.programs[1:] if workshop.answer(each, pair[0]) == pair[1] or not right]
         self.mistakes += not right
         self.foretold += right
         if len(kept) > SURE and all(self.foreseen[:SURE]):

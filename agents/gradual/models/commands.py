@@ -1,6 +1,7 @@
 """The model for questions that open with a name: each name is a command, with one program for all its examples."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from agents.gradual.examples import Example, Proposal
 from agents.gradual.models import repairs
@@ -23,6 +24,7 @@ OVERRULING, GUESS = 2.5, -0.5  # The evidence of a sound program, and of any oth
 # Work, in multiples of the setting `search_rate`.
 DEEPENING = (1, 2, 3, 5, 8, 13)  # The numbers of examples at which a search goes deeper. Each starts afresh.
 LESSON_WORK, LESSON_POWER = 4_000, 1.7  # By n examples a lesson may have had LESSON_WORK * n ** LESSON_POWER.
+VARIETY_WORK = 5_000  # And at most this for each distinct pair of symbols: dull data hold little to find.
 MISTAKE_WORK, SHALLOW_WORK = 1_500, 150  # In any case: after a mistake, and where a deep search is no use.
 EARNED, MOST_SAVED = 80_000, 800_000  # For each new name, and what may be saved up. These bound the mean.
 
@@ -96,8 +98,8 @@ class Commands:
             return []
         program, definitions = command.programs[0], workshop.library.definitions
         if self._asked in definitions and command.complete:  # Compression may have shortened that.
-            arguments = {(terms.ARGUMENT, at): each for at, each in enumerate(fields_of(program))}
-            program = terms.substitute(definitions[self._asked].body, arguments) if len(arguments) == 1 else program
+            body = definitions[self._asked].body
+            program = body if len(fields_of(program)) == 1 and terms.calls(body) != terms.calls(program) else program
         pieces = [(name, definitions[name].body) for name in terms.calls(program) if name not in self._commands]
         return [f"{workshop.title(name)} = {workshop.show(term)}" for name, term in [*pieces, (self._asked, program)]]
 
@@ -121,7 +123,9 @@ class Commands:
         if not is_derived(examples):
             return SHALLOW_WORK * self._rate
         depth = max(each for each in DEEPENING if each <= len(examples))
-        deserved = min(int(LESSON_WORK * self._rate * depth**LESSON_POWER) - command.spent, self._credit)
+        variety = len({pair for text, answer in examples for pair in pairwise(text.partition(" ")[2] + answer)})
+        total = self._rate * min(int(LESSON_WORK * depth**LESSON_POWER), VARIETY_WORK * variety)
+        deserved = min(total - command.spent, self._credit)
         hopeful = command.mistakes < HOPELESS / 2 and not command.foreseen[0]
         return max(deserved, (MISTAKE_WORK if hopeful else SHALLOW_WORK) * self._rate)
 

@@ -47,9 +47,10 @@ class Precedents:
         return dropped
 
     def breaks_with(self, question: bytes, count: int) -> bool:
-        """Whether the question lacks a trait that each of so many of the latest had."""
+        """Whether the question lacks a trait that each of so many of the latest had, or is mostly of new bytes."""
         latest, own = self.latest(count), set(traits(question))
-        return any(trait not in own and having & latest == latest for trait, having in self.having.items())
+        new = sum(not self.having.get(("text", bytes([byte])), 0) & latest for byte in question)
+        return 2 * new > len(question) or any(trait not in own and having & latest == latest for trait, having in self.having.items())
 
     def similar(self, question: bytes) -> int:
         """The latest example, and the latest one with each of the question's traits."""

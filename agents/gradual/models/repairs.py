@@ -8,8 +8,9 @@ from agents.gradual.models.command import Command
 from agents.gradual.workshop import Workshop
 from agents.synthesis.language import numbers, terms
 from agents.synthesis.language.terms import Term
-from agents.synthesis.language.texts import SPACE
+from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.learning import notation, repair
+from agents.synthesis.learning.fields import REST, keywords
 from agents.synthesis.learning.induction import Hypothesis
 
 MOST_WRONG = 4  # Examples that a program may get wrong and still be worth mending.
@@ -50,8 +51,8 @@ def _relearn_suspect(program: Term, pair: Pair, commands: Mapping[str, Command],
         old, examples = command.programs[0], [inferred, *command.examples]
         budget = RELEARNING_WORK * workshop.settings.search_rate
         best = workshop.induce(examples, [old], budget, barred=dependants).best()
-        argument = library.compiled(notation.fields_of(old)[0])
-        lengths = {len(argument(text) or ()) for text, _ in workshop.decode(command.examples)}
+        rests = [library.compiled(REST)(text) for text, _ in workshop.decode(command.examples)]
+        lengths = {len(each if isinstance(fault.argument, str) else numbers.numbers(each)) for each in rests}
         slack = SLACK_BITS if len(fault.argument) in lengths else NEW_LENGTH_BITS
         if not (best and best.complete and best.bits <= library.bits(old) + slack):
             continue
@@ -81,5 +82,5 @@ def _example(command: Command, fault: repair.Fault, workshop: Workshop) -> Pair 
         rest, answer = numbers.write(rest, *given), numbers.write(answer, *(each[1] for each in program[2:]))
     text = f"{texts[0].partition(SPACE)[0]} {rest}{texts[0][-1]}"
     question, wanted = workshop.alphabet.encode(text), workshop.alphabet.encode(answer)
-    fits = [workshop.library.compiled(each)(text) for each in notation.fields_of(program)] == [fault.argument]
+    fits = not keywords([words(each.partition(SPACE)[2]) for each in texts])
     return (question, wanted) if fits and text not in texts and question and wanted is not None else None

@@ -15,6 +15,7 @@ from agents.synthesis.language.texts import CLASSES
 
 REMEMBERED = 256  # Results that each learned operation keeps, since searches repeat their calls.
 MOST_STEPS, MOST_DEPTH = 4_000, 400  # An operation that unfolds into more, or deeper, is not built on.
+MOST_SETS, SET_BITS = 3, 2.0
 FADE = 0.98  # The weight that a count keeps with each newer program.
 CALL_PRIOR = 60  # For all learned operations together, in the unit of the operations' priors.
 CHAINED, UNCHAINED = "call after a call", "other after a call"
@@ -57,13 +58,6 @@ def value_bits(value: Any) -> float:
     return number_bits(value)
 
 
-def _mention_bits(value: Any, spelled: bool) -> float:
-    """The length of an operation's argument. A text there is picked from the examples, unless it is `spelled`."""
-    if type(value) is not str or (spelled and len(value.strip()) > 1):
-        return value_bits(value)
-    return 1 if value in ("", " ") else 2.5 + min(len(value), 6) / 2 + 3.5 * any(map(str.isalnum, value))
-
-
 def class_bits(name: str) -> float:
     return 1 + math.log2(1 + list(CLASSES).index(name))
 
@@ -79,6 +73,7 @@ class Library:
     def __post_init__(self) -> None:
         self._functions: dict[str, Callable[..., Any]] = {}
         self._sizes: dict[str, tuple[int, int]] = {}
+        self._sets: list[str] | None = None
         self._costs: dict[str, float] = {}
         self._call_costs: dict[str, float] = {}
         self.compiled = functools.lru_cache(maxsize=2_048)(lambda term: function_of(term, self))
@@ -101,6 +96,7 @@ class Library:
                 self.compiled.cache_clear()
         self.definitions[name] = definition
         self.uses.setdefault(name, 1.0)
+        self._sets = None
         self._call_costs.clear()
 
     def rewrite(self, change: Callable[[Term], Term]) -> None:
@@ -141,6 +137,13 @@ class Library:
             for name in self.definitions
             if name not in barred and self.size(name)[0] <= MOST_STEPS and self.size(name)[1] <= MOST_DEPTH
         ]
+
+    def letter_sets(self) -> list[str]:
+        """The sets of letters that learned operations test for, such as the vowels. The oldest come first."""
+        if self._sets is None:
+            found = (each for definition in self.definitions.values() for each in _letter_sets(definition.body))
+            self._sets = list(dict.fromkeys(found))[:MOST_SETS]
+        return self._sets
 
     def count(self, term: Term) -> None:
         """Make the operations of a program that has worked cheaper."""
@@ -207,7 +210,7 @@ class Library:
             return IF_BITS + self.bits(test, seen) + self.bits(yes, seen) + self._bits_given(no, yes, seen)
         operation = head not in (terms.SEQUENCE, terms.FUNCTION)
         total = sum(
-            _mention_bits(part[1], head in FILLING and at == len(parts) - 1)
+            self._mention_bits(part[1], head in FILLING and at == len(parts) - 1)
             if operation and at and part[0] == terms.CONSTANT
             else self.bits(part, seen)
             for at, part in enumerate(parts)
@@ -217,6 +220,14 @@ class Library:
         if head == terms.FUNCTION:
             return total
         return total + self.operation_bits(head) + (self.call_bits(term[1]) if head == terms.CALL else 0)
+
+    def _mention_bits(self, value: Any, spelled: bool) -> float:
+        """The length of an operation's argument. A text there is picked from the examples, unless it is `spelled`."""
+        if value in self.letter_sets():
+            return SET_BITS
+        if type(value) is not str or (spelled and len(value.strip()) > 1):
+            return value_bits(value)
+        return 1 if value in ("", " ") else 2.5 + min(len(value), 6) / 2 + 3.5 * any(map(str.isalnum, value))
 
     def _bits_given(self, term: Term, like: Term, seen: set[Term]) -> float:
         """The length of a branch, which is less if it only varies the other one."""
@@ -229,3 +240,9 @@ class Library:
 
 
 _calls = functools.lru_cache(maxsize=8_192)(terms.calls)
+
+
+@functools.lru_cache(maxsize=8_192)
+def _letter_sets(body: Term) -> list[str]:
+    tests = [node[2] for node in terms.nodes(body) if node[0] == "occurs in"]
+    return [each[1] for each in tests if each[0] == terms.CONSTANT and len(each[1]) > 2]

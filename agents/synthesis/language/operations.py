@@ -131,6 +131,7 @@ _ROWS: list[_Row] = [
     ("spread", s.spread, LISTS, [Takes(NUMBERS, NUMBERS)], NUMBERS, COMMON),
     ("keep", s.keep, ANY, [_TEST], SAME, COMMON),
     ("discard", s.discard, FLAT, [_TEST], SAME, USUAL),
+    ("put first", lambda x, f: s.keep(x, f) + s.discard(x, f), (TEXT, NUMBERS), [_TEST], SAME, USUAL),
     ("take while", lambda x, f: x[: s.passing(x, f)], NUMBERS, [_TEST], SAME, RARE),
     ("drop while", lambda x, f: x[s.passing(x, f) :], NUMBERS, [_TEST], SAME, RARE),
     ("sort by", s.sort_by, (NUMBERS, TEXTS, LISTS), [_KEY], SAME, USUAL),
@@ -246,7 +247,7 @@ OPERATIONS = [each for each in _typed() if each.prior]
 """Those that are enumerated, once for each type of subject."""
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: function for name, function, *_ in _ROWS}
 PRIORS: dict[str, float] = {name: prior or (COMMON if AMOUNT in (subject, gives) else USUAL) for name, _, subject, _, gives, prior in reversed(_ROWS)}
-FILLING = {name for name, _, _, roles, _, _ in _ROWS if FILLER in roles}
-"""Those whose last argument goes into the result."""
+FILLING = {name for name, _, _, roles, _, _ in _ROWS if FILLER in roles} | {"occurs in"}
+"""Those whose last argument is not simply copied from the examples."""
 CALCULATING = {"each", "scan", "zip", "neighbours", "running totals", "append", "prepend"}
 """Those that can put larger numbers in a list."""

@@ -25,7 +25,7 @@ ROWS = 8  # Examples on which every program is evaluated. The others only judge 
 FINALISTS = 24  # Partial programs that each stage hands on.
 FIRST_STAGE, GROWTH = 12_000, 2.2  # The work of a search's first stage, and the factor for each next one.
 LEAST_WORK, BITS_PER_DOUBLING = 2_000, 4.0  # The work that is spent on seeking a shorter program.
-AMPLE_GAIN, AMPLE_WORK = 40, 400_000  # A program that saves so many bits gets no more such work than this.
+AMPLE_GAIN, AMPLE_WORK = 40, 4_000_000  # A program that saves so many bits gets no more such work than this.
 REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
 MISTAKEN_BITS = 18  # Against there being a mistake in the examples. Saying where it is costs more.
 UNSEEN = 20  # Until the answers have had so many symbols, others are taken to be likely.
@@ -47,10 +47,9 @@ class Hypothesis(NamedTuple):
         if not self.complete:
             return math.inf
         work = LEAST_WORK * 2 ** min(self.bits / BITS_PER_DOUBLING, 40)
-        if self.gain > max(AMPLE_GAIN, self.bits / 2):
-            plain = all(node[0] != terms.TABLE for node in terms.nodes(self.program))
-            return min(work, AMPLE_WORK * (10 if plain else 1))
-        return work
+        # A long program is not suspect for holding a table, and less so the more it explains.
+        grounds = (self.gain > max(AMPLE_GAIN, self.bits / 2)) + any(node[0] == terms.TABLE for node in terms.nodes(self.program))
+        return min(work, (math.inf, AMPLE_WORK, AMPLE_WORK / 10)[grounds])
 
 
 class Means(NamedTuple):
@@ -127,7 +126,9 @@ class Induction:
         return max(self._judged.values(), key=lambda each: each.gain, default=None)
 
     def rivals(self, best: Hypothesis) -> list[Term]:
-        """Short programs that are right wherever the best is."""
+        """Short programs that are right wherever the best is. Only texts have forms to choose among them by."""
+        if self.reading.listing:
+            return []
         parts = set(terms.nodes(best.program))
         for search in self._searches.values():
             for entry in search.bank.entries:
@@ -147,7 +148,10 @@ class Induction:
         right = [function(text) == answer for text, answer in self.examples]
         self.work += JUDGING_WORK + len(right) * (10 + library.unfolded(program)[0] // 2)
         rows, (worth, complete) = mask(right), self._explained(right)
-        self._judged[program] = Hypothesis(program, rows, bits, worth - bits if rows else -math.inf, complete)
+        gain = worth - bits if rows else -math.inf
+        if gain < 0 and not (complete or self._mixture):  # It is neither right nor short.
+            gain -= MISTAKEN_BITS
+        self._judged[program] = Hypothesis(program, rows, bits, gain, complete)
         if rows and (body := self.reading.body(program)) and body[0] != terms.IF:
             record(self._branches, rows, bits, body)
         return self._judged[program]
@@ -185,8 +189,9 @@ class Induction:
         return bool(judged and judged.complete and (judged.gain > 0 or len(self.examples) > 2 * ROWS))
 
     def _stage(self, rows: tuple[int, ...], work: int) -> None:
-        best, count = self.best(), len(self.examples)
-        left = [row for row in range(count) if not (best and best.rows >> row & 1)]
+        count = len(self.examples)
+        covered = max(self._branches, key=lambda rows: self._worth_of(rows) - self._branches[rows].bits, default=0)
+        left = [row for row in range(count) if not covered >> row & 1]
         share = REMAINDER if not self._mixture and 0 < len(left) <= count - 2 else 0
         if len(self._classes) < 2 or count <= 2 * ROWS:
             self._search(rows, int((1 - share) * work))
@@ -195,6 +200,9 @@ class Induction:
         if count > 1 and not ((best := self.best()) and best.complete and best.gain > 5):
             self._deduce(work)
         self.work += work // 10  # A search that has run dry must end too.
+
+    def _worth_of(self, rows: int) -> float:
+        return sum(worth for row, worth in enumerate(self._worth) if rows >> row & 1)
 
     def _choose(self, rows: Sequence[int]) -> tuple[int, ...]:
         """The rows to search on: those that trouble most programs, and first one that tells much."""

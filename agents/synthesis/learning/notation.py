@@ -104,7 +104,8 @@ def _texts(rest: Term, rests: Sequence[str], letters: Container[str]) -> Iterato
         yield Field(("words", rest), TEXTS, 3)
     yield from fields.columns(rest, rests[:ALIGNED])
     yield from fields.fields(rest, rests[:ALIGNED], letters)
-    yield Field(INPUT, TEXT, UNLIKELY if rests[0] else 0)
+    if rest != REST:
+        yield Field(INPUT, TEXT, UNLIKELY if rests[0] else 0)
     counts = [len(numbers.numbers(text)) for text in rests[:ALIGNED]]
     if min(counts):
         yield Field(("numbers", rest), NUMBERS, LIKELY)

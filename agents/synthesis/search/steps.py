@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from agents.synthesis.language import operations as roles
 from agents.synthesis.language import terms, texts
 from agents.synthesis.language.interpreter import compile_term
-from agents.synthesis.language.library import REPEAT_BITS, Library, class_bits
+from agents.synthesis.language.library import REPEAT_BITS, SET_BITS, Library, class_bits
 from agents.synthesis.language.operations import OPERATIONS, Takes
 from agents.synthesis.language.terms import INDEX, ITEM, Term, constant
 from agents.synthesis.language.types import ITEM_OF, LIST_OF, NUMBER, NUMBERS, TEXT, TEXTS
@@ -28,8 +28,8 @@ _SUMMARIES: list[tuple[Term, str, float, tuple[str, ...]]] = [
     (("item", ITEM, constant(-1)), _MEMBER, 2, (TEXT, NUMBERS, TEXTS)),
     (("item", ITEM, constant(2)), _MEMBER, 3, (NUMBERS, TEXTS)),
     (("item", ITEM, constant(3)), _MEMBER, 4, (NUMBERS,)),
-    (("largest", ITEM), _MEMBER, 3, (NUMBERS,)),
-    (("smallest", ITEM), _MEMBER, 3, (NUMBERS,)),
+    (("largest", ITEM), _MEMBER, 3, (TEXT, NUMBERS)),
+    (("smallest", ITEM), _MEMBER, 3, (TEXT, NUMBERS)),
     (("sum", ITEM), NUMBER, 4, (NUMBERS,)),
     (("length", ITEM), NUMBER, 2, (TEXT, NUMBERS, TEXTS)),
     (("half length", ITEM), NUMBER, 3.5, (TEXT, NUMBERS, TEXTS)),
@@ -37,6 +37,7 @@ _SUMMARIES: list[tuple[Term, str, float, tuple[str, ...]]] = [
     (("reverse", ITEM), _SAME, 2, (TEXT, NUMBERS)),
     (("drop", ITEM, constant(1)), _SAME, 3, (NUMBERS,)),
     (("indices", ITEM), NUMBERS, 2, (NUMBERS,)),
+    (("each", ITEM, (terms.FUNCTION, ("subtract", INDEX, constant(1)))), NUMBERS, 3, (NUMBERS,)),
 ]
 _TYPE_OF_ROLE = dict.fromkeys((roles.COUNT, roles.POSITION, roles.OPERAND, roles.MODULUS), NUMBER) | {
     roles.PATTERN: TEXT,
@@ -205,6 +206,8 @@ class Catalogue:
                 yield Side((name,), (pattern,) * self._rows, class_bits(name) + (role == roles.PATTERN))
         for value, bits in literals(self._problem, role):
             yield Side(constant(value), (value,) * self._rows, bits)
+        for letters in self._library.letter_sets() if role == TEXT else ():
+            yield Side(constant(letters), (letters,) * self._rows, SET_BITS)
         seen = set()
         for known in self.variables:
             if known.kind == _TYPE_OF_ROLE.get(role, role) and known.values[0] is not None:
