@@ -42,7 +42,9 @@ class _Entry(NamedTuple):
 
 # The class is called as Class(settings, seed, device).
 _AGENTS = {
-    "gradual": _Entry(GradualSettings, "agents.gradual.agent:GradualAgent", "agents.gradual.migrations:SCHEMA"),
+    "gradual": _Entry(
+        GradualSettings, "agents.gradual.agent:GradualAgent", "agents.gradual.migrations:SCHEMA"
+    ),
     "controller": _Entry(ControllerSettings, "agents.controller.agent:ControllerAgent"),
     "dqn": _Entry(ByteDQNSettings, "agents.dqn.agent:ByteDQN"),
     "nec": _Entry(ByteNECSettings, "agents.nec.agent:ByteNEC"),

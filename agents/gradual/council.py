@@ -16,7 +16,10 @@ FACTS, TABLES, RULES, COMMANDS, TRIALS = range(len(MODEL_NAMES))
 RATES = (1, 0.3, 0.1)  # How fast each running mean of a model's record follows its latest outcome.
 STABLE = 8  # A mistake after so many right answers in a row means that the hidden facts have changed.
 LATEST = 20  # Exchanges over which refusals and answers by rote are remembered.
-SHORT_ANSWER, LITERACY_EXAMPLES = 8, 200  # Bytes in an answer that may teach notation, and the examples looked at.
+SHORT_ANSWER, LITERACY_EXAMPLES = (
+    8,
+    200,
+)  # Bytes in an answer that may teach notation, and the examples looked at.
 
 
 class Council:
@@ -42,17 +45,29 @@ class Council:
         """The model with the most evidence and the best record of late, and its answer."""
         blind = self._untold > 1
         reasoning = self._settings.search and not (blind and len(question) == 1)
-        asked = (True, self._settings.reuse, reasoning and not self._commands.is_sure(question), reasoning, blind)
+        asked = (
+            True,
+            self._settings.reuse,
+            reasoning and not self._commands.is_sure(question),
+            reasoning,
+            blind,
+        )
         proposals: dict[int, Proposal] = {
             index: proposal
             for index, model in enumerate(self.models)
-            if asked[index] and (proposal := model.propose(question)) and (question, proposal.answer) not in self._refused
+            if asked[index]
+            and (proposal := model.propose(question))
+            and (question, proposal.answer) not in self._refused
         }
         self._question = question
-        self._proposed = [proposals[index].answer if index in proposals else None for index in range(len(asked))]
+        self._proposed = [
+            proposals[index].answer if index in proposals else None for index in range(len(asked))
+        ]
         if not proposals:
             return None
-        best = max(proposals, key=lambda index: proposals[index].evidence + sum(self._records[index]) / len(RATES))
+        best = max(
+            proposals, key=lambda index: proposals[index].evidence + sum(self._records[index]) / len(RATES)
+        )
         return best, proposals[best].answer
 
     def learn(self, example: Example, latest: bool) -> None:
@@ -83,7 +98,9 @@ class Council:
         }
         for index, model in enumerate(self.models):
             if taught[index]:
-                model.learn(example, proposed[index], latest and not rote and not (index == RULES and by_name))
+                model.learn(
+                    example, proposed[index], latest and not rote and not (index == RULES and by_name)
+                )
 
     def _notice_change(self, example: Example) -> None:
         upset = self._streak >= STABLE and not example.right
@@ -104,9 +121,17 @@ class Council:
     def _read(self, question: bytes, answer: bytes) -> None:
         """See whether the latest answers show which bytes are digits, letters or signs."""
         is_new = (question, answer) not in self._latest
-        self._latest = [(question, answer), *self._latest[: LITERACY_EXAMPLES - 1]] if len(answer) <= SHORT_ANSWER else []
+        self._latest = (
+            [(question, answer), *self._latest[: LITERACY_EXAMPLES - 1]]
+            if len(answer) <= SHORT_ANSWER
+            else []
+        )
         if is_new and self._latest and self._settings.search:
-            alike = [pair for pair in self._latest if pair[0][-1] == question[-1] and abs(len(pair[0]) - len(question)) < SHORT_ANSWER]
+            alike = [
+                pair
+                for pair in self._latest
+                if pair[0][-1] == question[-1] and abs(len(pair[0]) - len(question)) < SHORT_ANSWER
+            ]
             if roles := literacy.roles(self._workshop.decode(dict.fromkeys(alike))):
                 change = self._workshop.alphabet.assign(roles)
                 self._workshop.rewrite(lambda term: terms.respell_term(term, change))
@@ -117,12 +142,16 @@ class Council:
         remembered = remembered and example.answer not in (proposed[RULES], proposed[COMMANDS])
         self._by_rote = [*self._by_rote[-LATEST:], example.question if remembered else None]
         own = dict(forms(example.question))
-        return sum(any(form in own for form, _ in forms(question)) for question in self._by_rote if question) > 2
+        return (
+            sum(any(form in own for form, _ in forms(question)) for question in self._by_rote if question) > 2
+        )
 
     def get_state(self) -> Saved:
         return SCHEMA.stamped(
             {
-                "models": {name: model.get_state() for name, model in zip(MODEL_NAMES, self.models, strict=True)},
+                "models": {
+                    name: model.get_state() for name, model in zip(MODEL_NAMES, self.models, strict=True)
+                },
                 "question": self._question,
                 "proposed": list(self._proposed),
                 "records": [list(each) for each in self._records],

@@ -33,7 +33,11 @@ def _tables(examples: Sequence[tuple[str, str]]) -> Iterator[Table]:
         table: Table = {}
         for question, answer in examples:
             found = words(question[:-1])
-            if found[:place] != first[:place] or found[place + 1 :] != first[place + 1 :] or len(found) <= place:
+            if (
+                found[:place] != first[:place]
+                or found[place + 1 :] != first[place + 1 :]
+                or len(found) <= place
+            ):
                 break
             if table.setdefault(found[place], answer) != answer:
                 break

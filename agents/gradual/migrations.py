@@ -57,7 +57,11 @@ def _dialogue(turns: Saved) -> Saved:
 def _rules(rules: Saved, translator: Translator, credit: int) -> Saved:
     return {
         "rules": [
-            (translator.term(each["program"]), BITS_PER_COST * each["cost"], *(each[key] for key in ("born", "wins", "foretold", "failed", "used")))
+            (
+                translator.term(each["program"]),
+                BITS_PER_COST * each["cost"],
+                *(each[key] for key in ("born", "wins", "foretold", "failed", "used")),
+            )
             for each in rules["rules"]
         ],
         "traits": rules["precedents"]["having"],
@@ -105,7 +109,12 @@ def _to_version_2(state: Saved) -> Saved:
     }
     models = {name: council[name] for name in ("facts", "tables", "trials")} | {
         "rules": _rules(rules, translator, credit),
-        "commands": {"commands": _commands(council["verdicts"], translator), "asked": "", "run": ("", 0), "credit": credit},
+        "commands": {
+            "commands": _commands(council["verdicts"], translator),
+            "asked": "",
+            "run": ("", 0),
+            "credit": credit,
+        },
     }
     return {
         "dialogue": _dialogue(mind["turns"]),

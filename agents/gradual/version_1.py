@@ -14,10 +14,43 @@ INDEX: Term = ("this index",)
 UNCHANGED = ("reverse", "unique", "squeeze", "within", "weave", "commonest", "rarest", "longest", "shortest")
 RENAMED = {"middle": "half length", "concatenate": "sequence", "sequence": "sequence"} | {
     name: name
-    for name in (*UNCHANGED, "replace", "erase", "repeat", "every", "rotate", "chunks", "length", "count", "contains", "equal", "even", "starts with", "ends with", "words", "look up")
+    for name in (
+        *UNCHANGED,
+        "replace",
+        "erase",
+        "repeat",
+        "every",
+        "rotate",
+        "chunks",
+        "length",
+        "count",
+        "contains",
+        "equal",
+        "even",
+        "starts with",
+        "ends with",
+        "words",
+        "look up",
+    )
 }
 GIVE_LISTS = ("words", "chunks", "split", "translate", "arrange", "having", "by length")
-KEEP_TYPE = ("reverse", "unique", "squeeze", "within", "without", "weave", "concatenate", "take", "drop", "before", "after", "repeat", "every", "rotate", "field")
+KEEP_TYPE = (
+    "reverse",
+    "unique",
+    "squeeze",
+    "within",
+    "without",
+    "weave",
+    "concatenate",
+    "take",
+    "drop",
+    "before",
+    "after",
+    "repeat",
+    "every",
+    "rotate",
+    "field",
+)
 
 
 def _constant(value: Any) -> Term:
@@ -59,7 +92,11 @@ class Translator:
             return INPUT if name == "question" else (name, self.value(parts[0]))
         new = [self.term(part) for part in parts]
         if name.startswith("each "):
-            return ("each", new[0], ("function", self._step(name.removeprefix("each "), [ITEM, *new[1:]], False, False)))
+            return (
+                "each",
+                new[0],
+                ("function", self._step(name.removeprefix("each "), [ITEM, *new[1:]], False, False)),
+            )
         return self._step(name, new, self._is_list(parts[0]), self._is_list(parts[-1]))
 
     def _is_list(self, old: Any) -> bool:
@@ -67,7 +104,11 @@ class Translator:
             return type(old) is tuple and type(old[1]) is tuple
         if old[0] == "argument":
             return self._takes[old[1]] == "list"
-        return old[0] in GIVE_LISTS or old[0].startswith("each ") or (old[0] in KEEP_TYPE and self._is_list(old[1]))
+        return (
+            old[0] in GIVE_LISTS
+            or old[0].startswith("each ")
+            or (old[0] in KEEP_TYPE and self._is_list(old[1]))
+        )
 
     def _step(self, name: str, parts: list[Term], listed: bool, last_listed: bool) -> Term:
         x, y = parts[0], parts[-1]
@@ -104,7 +145,10 @@ class Translator:
 
     def decision_list(self, layout: dict[str, Any], clauses: Sequence[Any]) -> Term:
         words: Term = ("words", ("drop last", INPUT, _constant(1)), _constant(self.value(layout["marks"])))
-        place, keywords = _constant(layout["place"] + (layout["place"] >= 0)), _constant(self.value(layout["keywords"]))
+        place, keywords = (
+            _constant(layout["place"] + (layout["place"] >= 0)),
+            _constant(self.value(layout["keywords"])),
+        )
         subject, others = ("field", 1.0, ("item", words, place)), ("field", 1.0, ("remove at", words, place))
 
         def test(name: str, *details: Any) -> Term:
@@ -115,12 +159,19 @@ class Translator:
                 return ("covered by", subject, group)
             if details:
                 following = ("following", others, _constant(self.value(details[1])))
-                group = ("except", following, keywords) if details[0] == "after" else ("except", group, following)
+                group = (
+                    ("except", following, keywords) if details[0] == "after" else ("except", group, following)
+                )
             relation = "starts with" if "starts" in name else "ends with" if "ends" in name else "contains"
             return ("all" if "every" in name else "any", group, ("function", (relation, subject, ITEM)))
 
         program = _constant(self.value(clauses[-1][1]))
         for tests, answer in reversed(clauses[:-1]):
             conditions = [test(*each) if way else ("not", test(*each)) for each, way in tests]
-            program = ("if", ("and", *conditions) if len(tests) > 1 else conditions[0], _constant(self.value(answer)), program)
+            program = (
+                "if",
+                ("and", *conditions) if len(tests) > 1 else conditions[0],
+                _constant(self.value(answer)),
+                program,
+            )
         return program

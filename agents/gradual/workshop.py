@@ -41,7 +41,14 @@ class Holder(Protocol):
 class Workshop:
     def __init__(self, settings: GradualSettings, seed: int, device: str) -> None:
         self.settings, self.alphabet, self.library = settings, Alphabet(), Library()
-        self.guide = Guide(seed, device, settings.width, settings.learning_rate, settings.batch_size, settings.replay_capacity)
+        self.guide = Guide(
+            seed,
+            device,
+            settings.width,
+            settings.learning_rate,
+            settings.batch_size,
+            settings.replay_capacity,
+        )
         self.edges: dict[int, int] = {}
         """How often each byte has opened or closed an answer."""
         self.work = 0
@@ -98,7 +105,9 @@ class Workshop:
         names = {
             each.body[1]: name
             for name, each in reversed(latest)
-            if name not in barred and each.body[0] == terms.OTHERWISE and each.body[1][:1] + each.body[1][2:] != (terms.CALL, INPUT)
+            if name not in barred
+            and each.body[0] == terms.OTHERWISE
+            and each.body[1][:1] + each.body[1][2:] != (terms.CALL, INPUT)
         }
         texts = [text for text, _ in self.decode(pairs[:ROWS])]
 
@@ -114,7 +123,11 @@ class Workshop:
         texts = sorted(texts, key=len, reverse=True)[:ROWS]
         targets = self._values(body, texts)
         if self.settings.guide == "network" and None not in targets and (kind := type_of(*targets)):
-            roots = [Known(each, type_of(*values) or TEXT, values, 0) for each in fields_of(body) if (values := self._values(each, texts))]
+            roots = [
+                Known(each, type_of(*values) or TEXT, values, 0)
+                for each in fields_of(body)
+                if (values := self._values(each, texts))
+            ]
             problem = Problem(tuple(roots), kind, targets, tuple((text,) for text in texts))
             sampler = Sampler(problem, self.library, self.library.usable(), Random(self.work))
             self.guide.learn(sampler.lessons(body, targets))
@@ -123,11 +136,17 @@ class Workshop:
     def define(self, name: str, program: Term, pairs: Sequence[Pair]) -> None:
         """Make an operation of a program, with its fields as the arguments."""
         body, texts = _body(program), [text for text, _ in self.decode(pairs[:12])]
-        fields = sorted(fields_of(body), key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS))
+        fields = sorted(
+            fields_of(body), key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS)
+        )
         rests = [words(each or "") for each in self._values(REST, texts)]
         abstract = terms.substitute(body, {each: each[2] for each in fields})
         whole = terms.substitute(abstract, {REST: terms.ITEM})
-        if INPUT in terms.nodes(whole) or keywords(rests) or [each[2] for each in fields] == [("numbers", REST)]:
+        if (
+            INPUT in terms.nodes(whole)
+            or keywords(rests)
+            or [each[2] for each in fields] == [("numbers", REST)]
+        ):
             abstract = terms.substitute(body, {each: (terms.ARGUMENT, at) for at, each in enumerate(fields)})
         else:  # With no fixed words to mark them off, the fields are parts of one argument.
             fields, abstract = [REST] * bool(fields), terms.substitute(abstract, {REST: INPUT})
@@ -142,7 +161,11 @@ class Workshop:
         rows = [(row, result) for row in rows if (result := self.library.compiled(body)(*row)) is not None]
         takes, gives = tuple(type_of(*column) for column in columns), type_of(*(result for _, result in rows))
         known = self.library.definitions.get(name)
-        if None in takes or not gives or (known and not self.library.dependants(name).isdisjoint(terms.calls(body))):
+        if (
+            None in takes
+            or not gives
+            or (known and not self.library.dependants(name).isdisjoint(terms.calls(body)))
+        ):
             return False
         if known and (known.takes, known.gives) != (takes, gives):
             self._rename(name, self.fresh_name(self.title(name)))
@@ -171,7 +194,9 @@ class Workshop:
         if not (found := compression.compress([each.body for _, each in latest], library.bits)):
             return
         piece = self.fresh_name("piece")
-        arguments = [library.compiled(found.argument)(*row) for row in zip(*columns, strict=True) if None not in row]
+        arguments = [
+            library.compiled(found.argument)(*row) for row in zip(*columns, strict=True) if None not in row
+        ]
         if self._define(piece, found.body, [arguments]):
             for user, definition in latest:
                 body = compression.rewrite(definition.body, found.body, piece)

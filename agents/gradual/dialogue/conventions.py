@@ -207,7 +207,9 @@ class Conventions:
             self.reader = Reader(stop=stop)
             return False
         familiar = reader in self.trusted_readers and (
-            newest.feedback.startswith(reader.head or stop) if stop else reader.contradictions(corrections) < 2
+            newest.feedback.startswith(reader.head or stop)
+            if stop
+            else reader.contradictions(corrections) < 2
         )
         if familiar and stop == reader.stop and reader.span(newest) and not reader.refuted_by(newest):
             return True

@@ -1,8 +1,8 @@
 """Turn-taking, byte by byte: when to listen, when to answer, and how to make a waiting teacher go on.
 
-    LISTENING -> ANSWERING     the frame says that the question has ended, or the teacher is plainly waiting
-    ANSWERING -> PROBING       the answer is out, and the teacher still waits: it wants another stop byte
-    either    -> LISTENING     a reward comes, or the teacher speaks
+LISTENING -> ANSWERING     the frame says that the question has ended, or the teacher is plainly waiting
+ANSWERING -> PROBING       the answer is out, and the teacher still waits: it wants another stop byte
+either    -> LISTENING     a reward comes, or the teacher speaks
 """
 
 from collections.abc import Callable
@@ -122,7 +122,10 @@ class Turns:
         """The question has ended: learn from the feedback before it, and plan the answer."""
         speech, conventions = self._speech(), self.conventions
         examples = conventions.advance(None if self._attempt else self._last, speech, foreseen)
-        meant, stop = respond(examples, conventions.question(speech), not self._to_skip), conventions.reader.stop
+        meant, stop = (
+            respond(examples, conventions.question(speech), not self._to_skip),
+            conventions.reader.stop,
+        )
         self._count += 1
         # A pause shows that the teacher does wait, and its changing length whether a stop byte ends it.
         pause = SPACE * (2 + self._count % 3 * (not stop)) + bytes(self._stops[:1])
@@ -131,7 +134,9 @@ class Turns:
         return self._attempt
 
     def _speak(self, attempt: Attempt) -> int:
-        if not attempt.plan and (self._phase is Phase.PROBING or attempt.given.endswith(SPACE * (self._patience - 1))):
+        if not attempt.plan and (
+            self._phase is Phase.PROBING or attempt.given.endswith(SPACE * (self._patience - 1))
+        ):
             likely = [*self._stops[:1], *self._heard[-1:], *self._stops, *reversed(self._seen), *range(256)]
             attempt.plan, self._phase = bytes(dict.fromkeys(likely)).replace(SPACE, b""), Phase.PROBING
         attempt.given = attempt.given[1 - LONGEST :] + (attempt.plan[:1] or SPACE)
@@ -142,11 +147,24 @@ class Turns:
         """A reward, or a byte from the teacher, came after the latest byte of the answer."""
         stop, given = self.conventions.reader.stop, attempt.given
         if reward:
-            early = bool(reward < 0 and len(given) == self._trailing + 1 and stop and given[-1:] not in (stop, SPACE))
-        elif self._phase is Phase.ANSWERING and attempt.foreseen and self.conventions.is_prompt and given[-1] != SILENCE:
-            early = bool(attempt.plan and stop and given[-1:] != stop)  # Such a teacher would have punished it.
+            early = bool(
+                reward < 0 and len(given) == self._trailing + 1 and stop and given[-1:] not in (stop, SPACE)
+            )
+        elif (
+            self._phase is Phase.ANSWERING
+            and attempt.foreseen
+            and self.conventions.is_prompt
+            and given[-1] != SILENCE
+        ):
+            early = bool(
+                attempt.plan and stop and given[-1:] != stop
+            )  # Such a teacher would have punished it.
         else:
-            early = len(given) == 1 or given[-1] == SILENCE or not (self._phase is Phase.PROBING or given[-1] in self._stops)
+            early = (
+                len(given) == 1
+                or given[-1] == SILENCE
+                or not (self._phase is Phase.PROBING or given[-1] in self._stops)
+            )
         if early:  # The teacher had not finished.
             attempt.refused_at = len(self._heard) if reward else None
             self._heard += SPACE * (len(given) - 1)
@@ -157,14 +175,19 @@ class Turns:
     def _close(self, attempt: Attempt, reward: int) -> None:
         given, probing = attempt.given, self._phase is Phase.PROBING
         if probing:
-            if self._probed_stop not in (None, given[-1]):  # Each byte that seemed to end an answer was mere chance.
+            if self._probed_stop not in (
+                None,
+                given[-1],
+            ):  # Each byte that seemed to end an answer was mere chance.
                 self._patience = min(2 * self._patience, MOST_PATIENCE)
             self._stops = list(dict.fromkeys([given[-1], *self._stops]))
         self._probed_stop = given[-1] if probing else None
         sure = reward >= 0 or len(given) > 1 or given[-1] == SILENCE
         self._unsure = 0 if sure else self._unsure + 1
         self._to_skip = SKIPPED if self._unsure >= MOST_UNSURE else max(self._to_skip - 1, 0)
-        self._last = Turn(self._speech(), given[self._trailing :] or given, attempt.meant, reward > 0, sure, bool(reward))
+        self._last = Turn(
+            self._speech(), given[self._trailing :] or given, attempt.meant, reward > 0, sure, bool(reward)
+        )
         if reward < 0 and attempt.meant is not None and attempt.foreseen:
             self._trailing = 0
         self._phase, self._heard, self._start, self._attempt = Phase.LISTENING, bytearray(), None, None
@@ -177,7 +200,8 @@ class Turns:
                 "phase": str(self._phase),
                 "heard": bytes(self._heard),
                 "start": self._start,
-                "attempt": attempt and (attempt.meant, attempt.foreseen, attempt.plan, attempt.given, attempt.refused_at),
+                "attempt": attempt
+                and (attempt.meant, attempt.foreseen, attempt.plan, attempt.given, attempt.refused_at),
                 "last": last and last.saved(),
                 "count": self._count,
                 "seen": bytes(self._seen),
@@ -193,9 +217,17 @@ class Turns:
     def set_state(self, state: Saved) -> None:
         state = SCHEMA.upgraded(state)
         self.conventions.set_state(state["conventions"])
-        self._phase, self._heard, self._start = Phase(state["phase"]), bytearray(state["heard"]), state["start"]
+        self._phase, self._heard, self._start = (
+            Phase(state["phase"]),
+            bytearray(state["heard"]),
+            state["start"],
+        )
         self._attempt = state["attempt"] and Attempt(*state["attempt"])
         self._last, self._count = state["last"] and restored_turn(state["last"]), state["count"]
         self._seen, self._stops = dict.fromkeys(state["seen"]), list(state["stops"])
-        self._probed_stop, self._trailing, self._patience = state["probed stop"], state["trailing"], state["patience"]
+        self._probed_stop, self._trailing, self._patience = (
+            state["probed stop"],
+            state["trailing"],
+            state["patience"],
+        )
         self._unsure, self._to_skip = state["unsure"], state["to skip"]

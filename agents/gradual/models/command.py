@@ -66,7 +66,9 @@ class Command:
         while len(kept) > (KEPT_OF_CLASSES if usual else KEPT):  # Those that surprised it tell most.
             del kept[next((at for at in range(len(kept) - 1, SURE, -1) if kept[at][1]), -1)]
         self.examples, self.foreseen = [each for each, _ in kept], [foreseen for _, foreseen in kept]
-        self.programs[1:] = [each for each in self.programs[1:] if workshop.answer(each, pair[0]) == pair[1] or not right]
+        self.programs[1:] = [
+            each for each in self.programs[1:] if workshop.answer(each, pair[0]) == pair[1] or not right
+        ]
         self.mistakes += not right
         self.foretold += right
         if len(kept) > SURE and all(self.foreseen[:SURE]):
@@ -74,7 +76,9 @@ class Command:
         upset = not usual and self.sure is not None and workshop.answer(self.sure, pair[0]) != pair[1]
         self.upsets = [*self.upsets[1 - UPSETS :], upset]
         redefined = sum(self.upsets) >= UPSETS - 1 and self.foreseen[:UPSETS].count(False) > 1
-        self.retired = not usual and (redefined or (self.gain <= 0 and (contradicted or self.mistakes > HOPELESS)))
+        self.retired = not usual and (
+            redefined or (self.gain <= 0 and (contradicted or self.mistakes > HOPELESS))
+        )
 
     def saved(self) -> Saved:
         return {
@@ -92,4 +96,6 @@ def restored(saved: Saved) -> Command:
     gain, complete, patience = saved["merit"]
     foretold, proven, sure = saved["trust"]
     merit = (gain, complete, patience, foretold, proven, sure)
-    return Command(examples, foreseen, list(saved["programs"]), *merit, list(saved["upsets"]), *saved["effort"])
+    return Command(
+        examples, foreseen, list(saved["programs"]), *merit, list(saved["upsets"]), *saved["effort"]
+    )

@@ -73,11 +73,18 @@ class Commands:
         command.record((question, answer), right, workshop)
         if right:
             command.gain += len(answer) + 1  # A low estimate, until a search takes it again.
-            if may_search and in_charge and len(command.examples) in DEEPENING and command.spent < command.patience:
+            if (
+                may_search
+                and in_charge
+                and len(command.examples) in DEEPENING
+                and command.spent < command.patience
+            ):
                 self._relearn(name, command, self._allowance(command))
             if command.foretold >= PROVEN and (command.foretold == PROVEN or not command.proven):
                 self._prove(name, command)
-        elif command.gain >= SOUND_GAIN and repairs.add_entries(command.programs[0], (question, answer), workshop):
+        elif command.gain >= SOUND_GAIN and repairs.add_entries(
+            command.programs[0], (question, answer), workshop
+        ):
             pass
         elif not command.retired:
             searching = may_search and (in_charge or command.proven) and not example.right
@@ -99,13 +106,24 @@ class Commands:
         program, definitions = command.programs[0], workshop.library.definitions
         if self._asked in definitions and command.complete:  # Compression may have shortened that.
             body = definitions[self._asked].body
-            program = body if len(fields_of(program)) == 1 and terms.calls(body) != terms.calls(program) else program
-        pieces = [(name, definitions[name].body) for name in terms.calls(program) if name not in self._commands]
-        return [f"{workshop.title(name)} = {workshop.show(term)}" for name, term in [*pieces, (self._asked, program)]]
+            program = (
+                body
+                if len(fields_of(program)) == 1 and terms.calls(body) != terms.calls(program)
+                else program
+            )
+        pieces = [
+            (name, definitions[name].body) for name in terms.calls(program) if name not in self._commands
+        ]
+        return [
+            f"{workshop.title(name)} = {workshop.show(term)}"
+            for name, term in [*pieces, (self._asked, program)]
+        ]
 
     def _admit(self, name: str) -> Command:
         if len(self._commands) % MOST_UNPROVEN == 0:
-            for other in [other for other, each in self._commands.items() if not each.proven][:-MOST_UNPROVEN]:
+            for other in [other for other, each in self._commands.items() if not each.proven][
+                :-MOST_UNPROVEN
+            ]:
                 del self._commands[other]
         self._credit = min(max(self._credit, 0) + EARNED * self._rate, MOST_SAVED * self._rate)
         return self._commands.setdefault(name, Command())
@@ -119,11 +137,15 @@ class Commands:
     def _allowance(self, command: Command) -> int:
         examples = self._workshop.decode(command.examples)
         if len(classes(examples)) > 1:
-            return (MISTAKE_WORK if len(examples) in DEEPENING or command.mistakes % 4 == 0 else SHALLOW_WORK) * self._rate
+            return (
+                MISTAKE_WORK if len(examples) in DEEPENING or command.mistakes % 4 == 0 else SHALLOW_WORK
+            ) * self._rate
         if not is_derived(examples):
             return SHALLOW_WORK * self._rate
         depth = max(each for each in DEEPENING if each <= len(examples))
-        variety = len({pair for text, answer in examples for pair in pairwise(text.partition(" ")[2] + answer)})
+        variety = len(
+            {pair for text, answer in examples for pair in pairwise(text.partition(" ")[2] + answer)}
+        )
         total = self._rate * min(int(LESSON_WORK * depth**LESSON_POWER), VARIETY_WORK * variety)
         deserved = min(total - command.spent, self._credit)
         hopeful = command.mistakes < HOPELESS / 2 and not command.foreseen[0]
@@ -142,16 +164,25 @@ class Commands:
             return
         best = ranked[0]
         # A short program that is nearly right may have been let down by what it calls.
-        near = [each for each in ranked[:8] if budget and each.gain > 0 and not each.complete and terms.calls(each.program)]
+        near = [
+            each
+            for each in ranked[:8]
+            if budget and each.gain > 0 and not each.complete and terms.calls(each.program)
+        ]
         for each in near[:2]:
-            if (not best.complete or best.bits > each.bits + SOUND_GAIN) and repairs.mend(each, examples, self._commands, workshop):
+            if (not best.complete or best.bits > each.bits + SOUND_GAIN) and repairs.mend(
+                each, examples, self._commands, workshop
+            ):
                 best = workshop.induce(examples, [each.program, best.program], 0).ranked()[0]
                 break
         command.spent += workshop.work - before
         self._credit -= workshop.work - before
         command.gain, command.complete, command.patience = best.gain, best.complete, best.patience
         program = workshop.with_names(best.program, examples, barred)
-        changed, command.programs = [program] != command.programs[:1], [program, *induction.rivals(best)[:RIVALS]]
+        changed, command.programs = (
+            [program] != command.programs[:1],
+            [program, *induction.rivals(best)[:RIVALS]],
+        )
         if changed:
             command.foretold = min(command.foretold, PROVEN) * (command.proven or command.foreseen[0])
             if command.gain > 0 and all(node[0] != terms.IF for node in terms.nodes(program)):
@@ -161,7 +192,9 @@ class Commands:
 
     def get_state(self) -> Saved:
         commands = {name: each.saved() for name, each in self._commands.items()}
-        return SCHEMA.stamped({"commands": commands, "asked": self._asked, "run": self._run, "credit": self._credit})
+        return SCHEMA.stamped(
+            {"commands": commands, "asked": self._asked, "run": self._run, "credit": self._credit}
+        )
 
     def set_state(self, state: Saved) -> None:
         state = SCHEMA.upgraded(state)

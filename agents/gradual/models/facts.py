@@ -125,7 +125,9 @@ class Tables:
 
     def set_state(self, state: Saved) -> None:
         state = SCHEMA.upgraded(state)
-        self.present, self.shelf, self.latest = _copied(state["present"], state["shelf"], state["latest"]).values()
+        self.present, self.shelf, self.latest = _copied(
+            state["present"], state["shelf"], state["latest"]
+        ).values()
 
 
 def _copied(present: dict[Form, Table], shelf: dict[Form, list[Table]], latest: Table) -> Saved:

@@ -50,7 +50,9 @@ class Precedents:
         """Whether the question lacks a trait that each of so many of the latest had, or is mostly of new bytes."""
         latest, own = self.latest(count), set(traits(question))
         new = sum(not self.having.get(("text", bytes([byte])), 0) & latest for byte in question)
-        return 2 * new > len(question) or any(trait not in own and having & latest == latest for trait, having in self.having.items())
+        return 2 * new > len(question) or any(
+            trait not in own and having & latest == latest for trait, having in self.having.items()
+        )
 
     def similar(self, question: bytes) -> int:
         """The latest example, and the latest one with each of the question's traits."""

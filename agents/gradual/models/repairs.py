@@ -16,7 +16,10 @@ from agents.synthesis.learning.induction import Hypothesis
 MOST_WRONG = 4  # Examples that a program may get wrong and still be worth mending.
 MOST_SUSPECTS = 4  # Commands that are relearned for one of them.
 RELEARNING_WORK = 3_000  # For each, in multiples of the setting `search_rate`.
-SLACK_BITS, NEW_LENGTH_BITS = 6, 30  # How much longer that may make it: in general, and for an input of a new length.
+SLACK_BITS, NEW_LENGTH_BITS = (
+    6,
+    30,
+)  # How much longer that may make it: in general, and for an input of a new length.
 CHECKED = 30  # Commands built on it whose examples must not suffer.
 
 
@@ -28,7 +31,9 @@ def add_entries(program: Term, pair: Pair, workshop: Workshop) -> bool:
     return bool(tables)
 
 
-def mend(hypothesis: Hypothesis, examples: list[Pair], commands: Mapping[str, Command], workshop: Workshop) -> bool:
+def mend(
+    hypothesis: Hypothesis, examples: list[Pair], commands: Mapping[str, Command], workshop: Workshop
+) -> bool:
     """Mend what a nearly right program calls. Says whether it is then right throughout."""
     program = hypothesis.program
     wrong = [pair for row, pair in enumerate(examples) if not hypothesis.rows >> row & 1]
@@ -43,7 +48,9 @@ def mend(hypothesis: Hypothesis, examples: list[Pair], commands: Mapping[str, Co
 def _relearn_suspect(program: Term, pair: Pair, commands: Mapping[str, Command], workshop: Workshop) -> bool:
     """Find a command that went wrong inside the program, and relearn it with the example that it lacked."""
     library = workshop.library
-    faults = (each for each in repair.faults(program, workshop.decode([pair])[0], library) if each.name in commands)
+    faults = (
+        each for each in repair.faults(program, workshop.decode([pair])[0], library) if each.name in commands
+    )
     for fault in list(islice(faults, MOST_SUSPECTS)):
         command, dependants = commands[fault.name], library.dependants(fault.name)
         if not (inferred := _example(command, fault, workshop)):
@@ -56,7 +63,9 @@ def _relearn_suspect(program: Term, pair: Pair, commands: Mapping[str, Command],
         slack = SLACK_BITS if len(fault.argument) in lengths else NEW_LENGTH_BITS
         if not (best and best.complete and best.bits <= library.bits(old) + slack):
             continue
-        others = [each for name, each in commands.items() if name in dependants and each is not command][:CHECKED]
+        others = [each for name, each in commands.items() if name in dependants and each is not command][
+            :CHECKED
+        ]
         before = _right(others, workshop)
         workshop.define(fault.name, best.program, examples)
         if workshop.answer(program, pair[0]) == pair[1] and _right(others, workshop) >= before:

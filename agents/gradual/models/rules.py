@@ -102,7 +102,9 @@ class Rules:
         found, gain = self._search(winners) if mistaken and may_search and not example.right else (None, 0)
         for rule in called:
             # Unless the search has a better idea, the rule that was called for may only lack an entry.
-            if not (found and gain > 0 and _shape(found) != _shape(rule.program)) and _has_table(rule.program):
+            if not (found and gain > 0 and _shape(found) != _shape(rule.program)) and _has_table(
+                rule.program
+            ):
                 if tables := repair.complete_tables(rule.program, (text, wanted), workshop.library):
                     rule.program = terms.substitute(rule.program, tables)
                     winners, found = [*winners, rule], None
@@ -159,7 +161,10 @@ class Rules:
         return sorted(ranked, key=lambda entry: -entry[0])
 
     def _earn(self, work: int) -> None:
-        self._credit = min(self._credit + self._rate * work * FULL_PAY // max(self._present, FULL_PAY), MOST_CREDIT * self._rate)
+        self._credit = min(
+            self._credit + self._rate * work * FULL_PAY // max(self._present, FULL_PAY),
+            MOST_CREDIT * self._rate,
+        )
 
     def _record(self, question: bytes, answer: bytes, mistaken: bool) -> None:
         stuck = self._present >= STEADY and sum(self._mistakes) > STEADY / 2
@@ -193,11 +198,17 @@ class Rules:
     def _adopt(self, rule: Rule) -> None:
         """Learn from a rule, and make an operation of it under the word that all its questions have, if any."""
         workshop = self._workshop
-        pairs = [pair for age, pair in enumerate(self._recent[:RECENT]) if age == 0 or rule.wins & self._precedents.newest >> age]
+        pairs = [
+            pair
+            for age, pair in enumerate(self._recent[:RECENT])
+            if age == 0 or rule.wins & self._precedents.newest >> age
+        ]
         if rule.program[0] in (terms.CONSTANT, terms.FIELD):
             return
         workshop.study(rule.program, pairs)
-        shared = [word for word in words(pairs[0][0]) if all(word in words(question) for question, _ in pairs)]
+        shared = [
+            word for word in words(pairs[0][0]) if all(word in words(question) for question, _ in pairs)
+        ]
         steps = sum(bool(terms.parts(node)) and node[0] != terms.FIELD for node in terms.nodes(rule.program))
         if steps > 1 and sum(" " in name for name in workshop.library.definitions) < MOST_OPERATIONS:
             stem = workshop.title(max(shared, key=len).decode("latin-1")) if shared else "rule"
@@ -216,7 +227,9 @@ class Rules:
     def get_state(self) -> Saved:
         return SCHEMA.stamped(
             {
-                "rules": [(r.program, r.bits, r.born, r.wins, r.foretold, r.failed, r.used) for r in self._rules],
+                "rules": [
+                    (r.program, r.bits, r.born, r.wins, r.foretold, r.failed, r.used) for r in self._rules
+                ],
                 "traits": dict(self._precedents.having),
                 "precedents": self._precedents.count,
                 "recent": list(self._recent),
@@ -258,7 +271,8 @@ def _kinds(examples: list[Pair]) -> list[tuple[int, ...]]:
     """All the examples, and then those that have each trait of the first."""
     having = [set(traits(question)) for question, _ in examples]
     groups = (
-        tuple(row for row, each in enumerate(having) if not trait or trait in each) for trait in [(), *traits(examples[0][0])]
+        tuple(row for row, each in enumerate(having) if not trait or trait in each)
+        for trait in [(), *traits(examples[0][0])]
     )
     return list(dict.fromkeys(groups))
 
@@ -268,4 +282,6 @@ def _has_table(program: Term) -> bool:
 
 
 def _shape(program: Term) -> Term:
-    return terms.substitute(program, {node: terms.table({}) for node in terms.nodes(program) if node[0] == terms.TABLE})
+    return terms.substitute(
+        program, {node: terms.table({}) for node in terms.nodes(program) if node[0] == terms.TABLE}
+    )

@@ -12,6 +12,7 @@ from agents.synthesis.language.texts import CLASSES
 Code = Callable[[tuple[Any, ...], Any, Any], Any]
 """Takes the program's arguments, and the two variables of the innermost function."""
 
+
 class Table(dict[Any, Any]):
     def __missing__(self, key: Any) -> Any:
         return None
@@ -77,11 +78,15 @@ def _otherwise(first: Code, other: Code) -> Code:
 
 
 def _with_constant(function: Callable[..., Any], subject: Code, value: Any) -> Code:
-    return lambda arguments, item, index: None if (a := subject(arguments, item, index)) is None else function(a, value)
+    return lambda arguments, item, index: (
+        None if (a := subject(arguments, item, index)) is None else function(a, value)
+    )
 
 
 def _choice(test: Code, yes: Code, no: Code) -> Code:
-    return lambda arguments, item, index: (yes if test(arguments, item, index) else no)(arguments, item, index)
+    return lambda arguments, item, index: (yes if test(arguments, item, index) else no)(
+        arguments, item, index
+    )
 
 
 def _application(function: Callable[..., Any], parts: list[Code]) -> Code:

@@ -141,7 +141,9 @@ class Library:
     def letter_sets(self) -> list[str]:
         """The sets of letters that learned operations test for, such as the vowels. The oldest come first."""
         if self._sets is None:
-            found = (each for definition in self.definitions.values() for each in _letter_sets(definition.body))
+            found = (
+                each for definition in self.definitions.values() for each in _letter_sets(definition.body)
+            )
             self._sets = list(dict.fromkeys(found))[:MOST_SETS]
         return self._sets
 
@@ -170,7 +172,9 @@ class Library:
 
     def operation_bits(self, name: str) -> float:
         if not self._costs:
-            weights = {each: self.weight(each, prior) for each, prior in (PRIORS | {terms.CALL: CALL_PRIOR}).items()}
+            weights = {
+                each: self.weight(each, prior) for each, prior in (PRIORS | {terms.CALL: CALL_PRIOR}).items()
+            }
             total = sum(weights.values())
             self._costs = {each: max(math.log2(total / w) - TYPE_BITS, 0.5) for each, w in weights.items()}
         return self._costs[name]
@@ -180,7 +184,9 @@ class Library:
         if not self._call_costs:
             totals: dict[str, float] = {}
             for each, definition in self.definitions.items():
-                totals[definition.takes[0]] = totals.get(definition.takes[0], 0) + self.uses[each] + LEAST_WEIGHT
+                totals[definition.takes[0]] = (
+                    totals.get(definition.takes[0], 0) + self.uses[each] + LEAST_WEIGHT
+                )
             self._call_costs = {
                 each: math.log2((1 + totals[definition.takes[0]]) / (self.uses[each] + LEAST_WEIGHT))
                 for each, definition in self.definitions.items()
@@ -193,7 +199,10 @@ class Library:
         if head == terms.CONSTANT:
             return value_bits(term[1])
         if head == terms.TABLE:
-            return sum(1 if type(entry) is bool or entry == key else max(value_bits(entry), LETTER_BITS) for key, entry in term[1])
+            return sum(
+                1 if type(entry) is bool or entry == key else max(value_bits(entry), LETTER_BITS)
+                for key, entry in term[1]
+            )
         if head in CLASSES:
             return class_bits(head)
         if head == terms.FIELD:
@@ -234,7 +243,12 @@ class Library:
         own, others = terms.parts(term), terms.parts(like)
         if term == like:
             return 0
-        if not own or term[0] == terms.FIELD or term[: -len(own)] != like[: -len(own)] or len(own) != len(others):
+        if (
+            not own
+            or term[0] == terms.FIELD
+            or term[: -len(own)] != like[: -len(own)]
+            or len(own) != len(others)
+        ):
             return self.bits(term, seen)
         return 0.5 + sum(self._bits_given(a, b, seen) for a, b in zip(own, others, strict=True))
 

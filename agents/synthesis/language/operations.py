@@ -104,7 +104,14 @@ _ROWS: list[_Row] = [
     ("change", lambda x, a, b: tuple([b if v == a else v for v in x]), NUMBERS, [MEMBER, MEMBER], SAME, RARE),
     ("up to", lambda x, v: x[: x.index(v)] if v in x else x, LISTS_ONLY, [MEMBER], SAME, RARE),
     ("past", lambda x, v: x[x.index(v) + 1 :] if v in x else (), LISTS_ONLY, [MEMBER], SAME, RARE),
-    ("following", lambda x, v: tuple([b for a, b in pairwise(x) if a == v]), LISTS_ONLY, [MEMBER], SAME, RARE),
+    (
+        "following",
+        lambda x, v: tuple([b for a, b in pairwise(x) if a == v]),
+        LISTS_ONLY,
+        [MEMBER],
+        SAME,
+        RARE,
+    ),
     ("commonest", lambda x: max(x, key=x.count, default=None), FLAT, [], MEMBER, RARE),
     ("rarest", lambda x: min(x, key=x.count, default=None), FLAT, [], MEMBER, RARE),
     ("largest", lambda x: max(x, default=None), (TEXT, NUMBERS), [], MEMBER, COMMON),
@@ -182,7 +189,14 @@ _ROWS: list[_Row] = [
     ("covered by", t.covered_by, TEXT, [TEXTS], TRUTH, USUAL),
     ("has", lambda x, p: bool(t.expression(p).search(x)), TEXT, [PATTERN], TRUTH, USUAL),
     ("starts with", lambda x, p: bool(t.expression(p).match(x)), TEXT, [PATTERN], TRUTH, USUAL),
-    ("ends with", lambda x, p: bool(t.match(x, p, -1)) and not t.after(x, p, -1), TEXT, [PATTERN], TRUTH, RARE),
+    (
+        "ends with",
+        lambda x, p: bool(t.match(x, p, -1)) and not t.after(x, p, -1),
+        TEXT,
+        [PATTERN],
+        TRUTH,
+        RARE,
+    ),
     ("not", operator.not_, TRUTH, [], TRUTH, DEDUCED),
     ("and", operator.and_, TRUTH, [], TRUTH, DEDUCED),
     # Parts of texts.
@@ -246,7 +260,10 @@ def _typed() -> Iterator[Operation]:
 OPERATIONS = [each for each in _typed() if each.prior]
 """Those that are enumerated, once for each type of subject."""
 FUNCTIONS: dict[str, Callable[..., Any]] = {name: function for name, function, *_ in _ROWS}
-PRIORS: dict[str, float] = {name: prior or (COMMON if AMOUNT in (subject, gives) else USUAL) for name, _, subject, _, gives, prior in reversed(_ROWS)}
+PRIORS: dict[str, float] = {
+    name: prior or (COMMON if AMOUNT in (subject, gives) else USUAL)
+    for name, _, subject, _, gives, prior in reversed(_ROWS)
+}
 FILLING = {name for name, _, _, roles, _, _ in _ROWS if FILLER in roles} | {"occurs in"}
 """Those whose last argument is not simply copied from the examples."""
 CALCULATING = {"each", "scan", "zip", "neighbours", "running totals", "append", "prepend"}

@@ -93,7 +93,9 @@ def intersperse(sequence: Any, value: Any) -> Any:
 
 
 def without(sequence: Any, value: Any) -> Any:
-    return sequence.replace(value, "") if type(sequence) is str else tuple([x for x in sequence if x != value])
+    return (
+        sequence.replace(value, "") if type(sequence) is str else tuple([x for x in sequence if x != value])
+    )
 
 
 def find(sequence: Any, value: Any) -> int:
@@ -122,7 +124,9 @@ def reverse_chunks(sequence: Any, size: int) -> Any:
 def deal(sequence: Any, piles: int) -> Any:
     """Dealt in turn onto so many piles, which are then put one after another."""
     starts = range(min(piles, len(sequence)))
-    return like(sequence, chain.from_iterable(sequence[start::piles] for start in starts)) if piles > 0 else None
+    return (
+        like(sequence, chain.from_iterable(sequence[start::piles] for start in starts)) if piles > 0 else None
+    )
 
 
 def runs(sequence: Any) -> tuple[Any, ...]:

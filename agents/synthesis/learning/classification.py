@@ -30,7 +30,9 @@ def classes(examples: Sequence[Example]) -> list[str]:
     return list(dict.fromkeys([*usual, *latest]))[: max(len(usual), 2)]
 
 
-def decision_list(examples: Sequence[Example], answers: Sequence[str], library: Library, letters: Container[str]) -> Found | None:
+def decision_list(
+    examples: Sequence[Example], answers: Sequence[str], library: Library, letters: Container[str]
+) -> Found | None:
     """The best list over any layout. Its length is that of naming each test among the layout's few."""
     texts = [text for text, _ in examples]
     branches = [(mask(given == each for _, given in examples), Found(0, constant(each))) for each in answers]
@@ -54,13 +56,18 @@ def _layouts(texts: Sequence[str], letters: Container[str]) -> Iterator[list[Ter
         if not all(len(each) > 1 and each[at] for each in map(words, bodies)):
             continue
         inside = "".join(words(body)[at][0] for body in bodies)
-        marks = "".join(s for s in separators if s not in inside or len({body.count(s) for body in bodies}) == 1)
+        marks = "".join(
+            s for s in separators if s not in inside or len({body.count(s) for body in bodies}) == 1
+        )
         lists = [words(body, marks) for body in bodies]
         subjects = ["".join(each[at]) for each in lists]
         if len(set(subjects)) > 1 and subjects not in tried:
             tried.append(subjects)
             # A keyword comes up again and again, and is not made of what the words under test are made of.
-            alphabet, counts = set("".join(subjects)), Counter(word for each in lists for word in dict.fromkeys(each))
+            alphabet, counts = (
+                set("".join(subjects)),
+                Counter(word for each in lists for word in dict.fromkeys(each)),
+            )
             keywords = [
                 word
                 for word, count in counts.most_common()
@@ -84,5 +91,10 @@ def _tests(listed: Term, place: int, keywords: tuple[str, ...], optional: Sequen
         following: Term = ("following", others, constant(word))
         groups += [("except", following, constant(keywords)), ("except", plain, following)]
     for group in groups:
-        yield from ((name, field(group), (terms.FUNCTION, ("occurs in", ITEM, subject))) for name in ("all", "any"))
-    yield from (("any", field(plain), (terms.FUNCTION, (name, subject, ITEM))) for name in ("starts with", "ends with"))
+        yield from (
+            (name, field(group), (terms.FUNCTION, ("occurs in", ITEM, subject))) for name in ("all", "any")
+        )
+    yield from (
+        ("any", field(plain), (terms.FUNCTION, (name, subject, ITEM)))
+        for name in ("starts with", "ends with")
+    )

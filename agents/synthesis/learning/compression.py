@@ -46,7 +46,9 @@ def with_names(program: Term, names: Mapping[Term, str], fits: Callable[[str, Te
     """The program with calls in place of the pieces that have names, where those fit their arguments."""
     for body, (node, argument) in sorted(_pieces(program).items(), key=lambda piece: -len(repr(piece[0]))):
         if body in names and fits(names[body], argument):
-            return with_names(terms.substitute(program, {node: (terms.CALL, names[body], argument)}), names, fits)
+            return with_names(
+                terms.substitute(program, {node: (terms.CALL, names[body], argument)}), names, fits
+            )
     return program
 
 
@@ -61,7 +63,9 @@ def _pieces(program: Term) -> dict[Term, tuple[Term, Term]]:
                 break
             argument = terms.parts(argument)[0]
             body = terms.substitute(node, {argument: _HOLE})
-            closed = all(each[0] not in (terms.ARGUMENT, terms.FIELD, terms.TABLE) for each in terms.nodes(body))
+            closed = all(
+                each[0] not in (terms.ARGUMENT, terms.FIELD, terms.TABLE) for each in terms.nodes(body)
+            )
             if closed and argument[0] != terms.CONSTANT and argument not in (ITEM, INDEX):
                 pieces[terms.substitute(body, {_HOLE: INPUT})] = node, argument
     return pieces

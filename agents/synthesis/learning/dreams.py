@@ -54,7 +54,10 @@ def _record(rng: Random) -> Callable[[], str]:
             ]
         )
 
-    layout = [(token(), rng.choice((SPACE, SPACE, rng.choice(MARKS), rng.choice(MARKS) + SPACE))) for _ in range(rng.randint(1, 6))]
+    layout = [
+        (token(), rng.choice((SPACE, SPACE, rng.choice(MARKS), rng.choice(MARKS) + SPACE)))
+        for _ in range(rng.randint(1, 6))
+    ]
     return lambda: "".join(part for make, gap in layout for part in (gap, make()))[len(layout[0][1]) :]
 
 
@@ -72,36 +75,61 @@ def world(rng: Random) -> Iterator[Lesson]:
             "record": _record(rng),
             "words": lambda: tuple(_word(rng) for _ in range(rng.randint(2, 6))),
         }[sort]
-        inputs = tuple(sorted((draw() for _ in range(rng.choice((1, 2, ROWS, ROWS, ROWS)))), key=len, reverse=True))
+        inputs = tuple(
+            sorted((draw() for _ in range(rng.choice((1, 2, ROWS, ROWS, ROWS)))), key=len, reverse=True)
+        )
         root = Known(INPUT, kind, inputs, 0)
         problem = Problem((root,), kind, inputs, tuple((each,) for each in inputs))
         sampler = Sampler(problem, library, library.usable(), rng)
-        dreamed = [each for _ in range(PER_INPUTS) if (each := _program(sampler, root, sort == "record", rng))]
+        dreamed = [
+            each for _ in range(PER_INPUTS) if (each := _program(sampler, root, sort == "record", rng))
+        ]
         for program in dreamed:
             yield from sampler.lessons(program.term, program.values)
         for program in dreamed[:NAMED] if builds else ():
-            _define(program.term, rng.choice(dreamed).term, [draw() for _ in range(4 * ROWS)], kind, library, rng)
+            _define(
+                program.term, rng.choice(dreamed).term, [draw() for _ in range(4 * ROWS)], kind, library, rng
+            )
 
 
 def _define(term: Term, other: Term, inputs: list[Any], kind: str, library: Library, rng: Random) -> None:
     """Make an operation of a program, or of a choice between two, unless its results dwindle or swell."""
     if rng.random() < 0.2:
-        test = ("even", ("length", INPUT)), ("less", ("item", INPUT, constant(1)), ("item", INPUT, constant(-1)))
+        test = (
+            ("even", ("length", INPUT)),
+            ("less", ("item", INPUT, constant(1)), ("item", INPUT, constant(-1))),
+        )
         term = (terms.IF, rng.choice(test), term, other)
     results = [library.compiled(term)(each) for each in inputs]
-    if None not in results and max(map(len, results)) <= LONGEST / 2 and 2 * sum(map(len, results)) > sum(map(len, inputs)):
-        library.define(str(len(library.definitions)), Definition(term, (kind,), kind, behaviour(inputs, results)))
+    if (
+        None not in results
+        and max(map(len, results)) <= LONGEST / 2
+        and 2 * sum(map(len, results)) > sum(map(len, inputs))
+    ):
+        library.define(
+            str(len(library.definitions)), Definition(term, (kind,), kind, behaviour(inputs, results))
+        )
 
 
 def _program(sampler: Sampler, root: Known, record: bool, rng: Random) -> Known | None:
     """A chain of steps, or several one after another, perhaps with literals between them."""
     count = rng.choices((1, 2, 3), (4, 3, 2) if record else (7, 2, 1))[0]
-    pieces = [each for _ in range(count) if (each := _chain(sampler, root, record, rng.randint(1, 4 - (count > 1)), rng))]
+    pieces = [
+        each
+        for _ in range(count)
+        if (each := _chain(sampler, root, record, rng.randint(1, 4 - (count > 1)), rng))
+    ]
     if len(pieces) > 1 and rng.random() < (0.7 if record else 0.15):
         literal = (rng.randrange(10),) if root.kind == NUMBERS else rng.choice((SPACE, *MARKS))
         literal = (literal,) if root.kind == TEXTS else literal
-        pieces.insert(rng.randrange(1, len(pieces)), Known(constant(literal), root.kind, (literal,) * len(root.values), 0))
-    values = tuple(sum(row[1:], row[0]) if root.kind != TEXT else "".join(row) for row in zip(*(p.values for p in pieces), strict=True))
+        pieces.insert(
+            rng.randrange(1, len(pieces)),
+            Known(constant(literal), root.kind, (literal,) * len(root.values), 0),
+        )
+    values = tuple(
+        sum(row[1:], row[0]) if root.kind != TEXT else "".join(row)
+        for row in zip(*(p.values for p in pieces), strict=True)
+    )
     return Known(terms.sequence([each.term for each in pieces]), root.kind, values, 0) if pieces else None
 
 
@@ -115,7 +143,11 @@ def _chain(sampler: Sampler, root: Known, record: bool, length: int, rng: Random
         weights = list(sampler.weights(last.kind))
         for at, operator in enumerate(sampler.catalogue.operators(last.kind)):
             cuts = not {PATTERN, CLASS}.isdisjoint(operator.roles) or operator.gives == TEXTS
-            if last.kind == TEXT and not operator.learned and (cuts > record or (record and operator.roles and not cuts)):
+            if (
+                last.kind == TEXT
+                and not operator.learned
+                and (cuts > record or (record and operator.roles and not cuts))
+            ):
                 weights[at] *= SELDOM
             if len(way) >= length and operator.gives not in (root.kind, NUMBER):
                 weights[at] *= SELDOM

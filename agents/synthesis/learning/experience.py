@@ -68,7 +68,10 @@ class Sampler:
             operators = self.catalogue.operators(kind)
             learned = sum(each.weight for each in operators if each.learned)
             calling = self._library.weight(terms.CALL, CALL_PRIOR)
-            self._weights[kind] = [each.weight * (calling / learned if each.learned else each.gives != TRUTH) for each in operators]
+            self._weights[kind] = [
+                each.weight * (calling / learned if each.learned else each.gives != TRUTH)
+                for each in operators
+            ]
         return self._weights[kind]
 
     def step(self, subject: Known, weights: Sequence[float]) -> Known | None:
@@ -78,7 +81,11 @@ class Sampler:
             return None
         (number,) = rng.choices(range(len(operators)), weights)
         if (subject.kind, number) not in self._choices:
-            options = [(each, bits) for bits in range(DRAWN_BITS + 1) for each in self.catalogue.steps(subject.kind, number, bits)]
+            options = [
+                (each, bits)
+                for bits in range(DRAWN_BITS + 1)
+                for each in self.catalogue.steps(subject.kind, number, bits)
+            ]
             shares = [math.prod(map(len, each.pools)) * 2.0**-bits for each, bits in options]
             self._choices[subject.kind, number] = [each for each, _ in options], shares
         options, shares = self._choices[subject.kind, number]
@@ -106,7 +113,10 @@ class Sampler:
                 drawn = (self.step(parent, weights) for _ in range(2 * SIBLINGS)) if parent else ()
                 siblings = np.zeros(SIBLINGS, np.float32)
                 for at, other in zip(range(SIBLINGS), filter(None, drawn), strict=False):
-                    rows[1 + at], siblings[at] = features(target.compare(other.values), before, target, other.kind), 1
+                    rows[1 + at], siblings[at] = (
+                        features(target.compare(other.values), before, target, other.kind),
+                        1,
+                    )
                 yield Lesson(rows, siblings, *self._choice(kind, following))
                 parent, before = Known(term, kind, values, 0), signature
 
@@ -116,7 +126,9 @@ class Sampler:
         np.add.at(totals, [slot_of(each, kind) for each in operators], weights)
         priors = np.log2(totals + 2**ABSENT).astype(np.float32)
         behaviours = np.zeros((1 + RIVALS, BEHAVIOUR), np.float32)
-        used = next((each for each in operators if following and following[: len(each.head)] == each.head), None)
+        used = next(
+            (each for each in operators if following and following[: len(each.head)] == each.head), None
+        )
         if used and used.learned:
             learned = [each for each in operators if each.learned]
             rivals = self._rng.choices(learned, [each.weight for each in learned], k=RIVALS)

@@ -51,11 +51,15 @@ def compiled(width: int, learning_rate: float, device: str) -> Compiled:
 
     def update(state: Any, batch: Lesson) -> Any:
         params, moments = state
-        gradient = jax.grad(lambda each: losses(*opine(each, batch.features, batch.behaviours), batch).sum())(params)
+        gradient = jax.grad(lambda each: losses(*opine(each, batch.features, batch.behaviours), batch).sum())(
+            params
+        )
         changes, moments = optimiser.update(gradient, moments, params)
         return optax.apply_updates(params, changes), moments
 
-    return Compiled(*(jax.jit(each, compiler_options=devices.COMPILER_OPTIONS[device]) for each in (start, opine, update)))
+    return Compiled(
+        *(jax.jit(each, compiler_options=devices.COMPILER_OPTIONS[device]) for each in (start, opine, update))
+    )
 
 
 class Guide:
@@ -73,7 +77,10 @@ class Guide:
 
     def advise(self, entries: Sequence[Entry], target: Target, operators: Sequence[Operator]) -> Advice:
         kind = entries[0].kind
-        rows = [features(each.signature or (), each.parent and each.parent.signature, target, kind) for each in entries]
+        rows = [
+            features(each.signature or (), each.parent and each.parent.signature, target, kind)
+            for each in entries
+        ]
         promise, operations, query, _ = self._apply(np.array(rows, np.float32), 0)
         evidence = operations[:, [slot_of(each, kind) for each in operators]]
         if behaviours := [each.behaviour for each in operators if each.learned]:
@@ -87,7 +94,10 @@ class Guide:
         chunk = CHUNKS[len(rows) > 2 * CHUNKS[0]]
         outputs = []
         for start in range(0, len(rows), chunk):
-            inputs = [np.zeros((chunk if at == position else 0, width), np.float32) for at, width in enumerate((FEATURES, BEHAVIOUR))]
+            inputs = [
+                np.zeros((chunk if at == position else 0, width), np.float32)
+                for at, width in enumerate((FEATURES, BEHAVIOUR))
+            ]
             inputs[position][: len(rows) - start] = rows[start : start + chunk]
             opinion, keys = self._compiled.opine(self._state[0], *inputs)
             outputs.append([np.asarray(each) for each in (*opinion, keys)])
@@ -107,9 +117,13 @@ class Guide:
 
     def get_state(self) -> Saved:
         leaves = jax.tree.leaves_with_path(self._state)
-        arrays = {jax.tree_util.keystr(path, simple=True, separator="/"): np.array(leaf) for path, leaf in leaves}
+        arrays = {
+            jax.tree_util.keystr(path, simple=True, separator="/"): np.array(leaf) for path, leaf in leaves
+        }
         replay = [np.stack(column) for column in zip(*self._replay, strict=True)]
-        return SCHEMA.stamped({"arrays": arrays, "replay": replay, "updates": self._updates, "seed": self._seed})
+        return SCHEMA.stamped(
+            {"arrays": arrays, "replay": replay, "updates": self._updates, "seed": self._seed}
+        )
 
     def set_state(self, state: Saved) -> None:
         state = SCHEMA.upgraded(state)

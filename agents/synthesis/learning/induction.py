@@ -48,7 +48,9 @@ class Hypothesis(NamedTuple):
             return math.inf
         work = LEAST_WORK * 2 ** min(self.bits / BITS_PER_DOUBLING, 40)
         # A long program is not suspect for holding a table, and less so the more it explains.
-        grounds = (self.gain > max(AMPLE_GAIN, self.bits / 2)) + any(node[0] == terms.TABLE for node in terms.nodes(self.program))
+        grounds = (self.gain > max(AMPLE_GAIN, self.bits / 2)) + any(
+            node[0] == terms.TABLE for node in terms.nodes(self.program)
+        )
         return min(work, (math.inf, AMPLE_WORK, AMPLE_WORK / 10)[grounds])
 
 
@@ -85,7 +87,9 @@ def is_derived(examples: Sequence[Example]) -> bool:
         varying = [word for word in words(text[:-1]) if word not in fixed]
         # Arithmetic makes digits, and a substitution makes letters.
         own = "".join(varying) + SPACE + digits + ascii_lowercase * (len(fixed) < 2)
-        foreign += any(each not in own and 2 * sum(each in other for other in answers) <= len(answers) for each in answer)
+        foreign += any(
+            each not in own and 2 * sum(each in other for other in answers) <= len(answers) for each in answer
+        )
     return 2 * foreign <= len(answers)
 
 
@@ -134,7 +138,11 @@ class Induction:
             for entry in search.bank.entries:
                 if entry.rivals and entry.term in parts:
                     self.judge(terms.substitute(best.program, {entry.term: each}) for each in entry.rivals)
-        equal = [each for each in self.ranked() if each.rows == best.rows and best.bits - 1 <= each.bits < best.bits + RIVAL_BITS]
+        equal = [
+            each
+            for each in self.ranked()
+            if each.rows == best.rows and best.bits - 1 <= each.bits < best.bits + RIVAL_BITS
+        ]
         return [each.program for each in equal if each.program != best.program][:MOST_RIVALS]
 
     def judge(self, programs: Iterable[Term]) -> None:
@@ -163,7 +171,10 @@ class Induction:
             return worth - MISTAKEN_BITS * (not all(right)), all(right)
         alike, kinds = self._mixture
         runs = [list(takewhile(right.__getitem__, kind)) for kind in kinds]
-        worths = [sum(self._worth[row] for row in run) - math.log2(len(kinds)) * bool(at) for at, run in enumerate(runs)]
+        worths = [
+            sum(self._worth[row] for row in run) - math.log2(len(kinds)) * bool(at)
+            for at, run in enumerate(runs)
+        ]
         whole = any(len(run) == len(kind) >= notation.ALIGNED for run, kind in zip(runs, kinds, strict=True))
         return max(worths), whole or all(right[row] for row in alike)
 
@@ -175,7 +186,9 @@ class Induction:
         rows = self._choose(range(len(self.examples)))
         while self.work < budget and not (best and self.work >= max(2 * found_at, best.patience)):
             self._stage(rows, min(stage, max(budget - self.work, FIRST_STAGE)))
-            if (newest := self.best()) and (not best or newest.gain > best.gain + 1 or newest.rows != best.rows):
+            if (newest := self.best()) and (
+                not best or newest.gain > best.gain + 1 or newest.rows != best.rows
+            ):
                 found_at = self.work
             best, stage = newest, int(stage * GROWTH)
 
@@ -190,7 +203,9 @@ class Induction:
 
     def _stage(self, rows: tuple[int, ...], work: int) -> None:
         count = len(self.examples)
-        covered = max(self._branches, key=lambda rows: self._worth_of(rows) - self._branches[rows].bits, default=0)
+        covered = max(
+            self._branches, key=lambda rows: self._worth_of(rows) - self._branches[rows].bits, default=0
+        )
         left = [row for row in range(count) if not covered >> row & 1]
         share = REMAINDER if not self._mixture and 0 < len(left) <= count - 2 else 0
         if len(self._classes) < 2 or count <= 2 * ROWS:
@@ -209,12 +224,16 @@ class Induction:
         if self._mixture:
             return tuple(self._mixture.alike)
         targets, given = self.reading.problem.targets, self.reading.problem.roots[0].values
-        rows = [row for row in rows if targets[row] or given[row]] or rows  # Nothing from nothing needs no program.
+        rows = [
+            row for row in rows if targets[row] or given[row]
+        ] or rows  # Nothing from nothing needs no program.
         leaders = self.ranked()[:6]
         chosen = sorted(rows, key=lambda row: (row > 0, sum(each.rows >> row & 1 for each in leaders)))[:ROWS]
 
         def telling(row: int) -> float:
-            return min(size(targets[row]), 12) + min(size(given[row] or ()), 8) / 2 + len(set(targets[row])) / 20
+            return (
+                min(size(targets[row]), 12) + min(size(given[row] or ()), 8) / 2 + len(set(targets[row])) / 20
+            )
 
         return tuple(sorted(chosen, key=telling, reverse=True))
 
@@ -242,11 +261,20 @@ class Induction:
             self.work += self._survey.work + TABLES_WORK
             self._fit_tables(self._survey.entries)
         if self.search and self.search.relabelled:
-            entries, self.search.relabelled = sorted(self.search.relabelled, key=lambda entry: entry.bits)[:4], []
-            columns = (tuple(library.compiled(each.term)(*row) for row in problem.arguments) for each in entries)
-            self._fit_tables([Known(e.term, e.kind, values, e.bits) for e, values in zip(entries, columns, strict=True)])
+            entries, self.search.relabelled = (
+                sorted(self.search.relabelled, key=lambda entry: entry.bits)[:4],
+                [],
+            )
+            columns = (
+                tuple(library.compiled(each.term)(*row) for row in problem.arguments) for each in entries
+            )
+            self._fit_tables(
+                [Known(e.term, e.kind, values, e.bits) for e, values in zip(entries, columns, strict=True)]
+            )
         if self._classes or not self._mixture:
-            self.judge(self.reading.program(terms.constant(each)) for each in self._classes if problem.kind == TEXT)
+            self.judge(
+                self.reading.program(terms.constant(each)) for each in self._classes if problem.kind == TEXT
+            )
             before = self._survey.work
             lists = self._survey.decide(self._branches, sum(self._worth) / len(self._worth))
             self.work += self._survey.work - before
@@ -255,7 +283,10 @@ class Induction:
     def _fit_tables(self, keys: Sequence[Entry | Known]) -> None:
         """Some table fits almost anything, so one has to pay for itself."""
         for program in map(self.reading.program, tables.fit(keys, self.reading.problem)):
-            if program not in self._judged and self._judge(program, self._means.library.bits(program)).gain < -TABLE_SLACK:
+            if (
+                program not in self._judged
+                and self._judge(program, self._means.library.bits(program)).gain < -TABLE_SLACK
+            ):
                 del self._judged[program]
 
     def _recurse(self, work: int) -> None:

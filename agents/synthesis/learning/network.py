@@ -46,7 +46,9 @@ class Network(nn.Module):
 def together(first: tuple[Opinion, Array], second: tuple[Opinion, Array]) -> tuple[Opinion, Array]:
     """The sum of two networks' evidence."""
     (a, a_keys), (b, b_keys) = first, second
-    opinion = Opinion(a.promise + b.promise, a.operations + b.operations, jnp.concatenate([a.query, b.query], -1))
+    opinion = Opinion(
+        a.promise + b.promise, a.operations + b.operations, jnp.concatenate([a.query, b.query], -1)
+    )
     return opinion, jnp.concatenate([a_keys, b_keys], -1)
 
 

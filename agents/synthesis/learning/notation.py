@@ -66,7 +66,9 @@ def listing(texts: Sequence[str], like: Listing | None = None) -> Listing | None
     return found if all(numbers.write(numbers.numbers(text), *found) == text for text in texts) else None
 
 
-def read(examples: Sequence[Example], alike: Sequence[int], library: Library, letters: Container[str]) -> Reading:
+def read(
+    examples: Sequence[Example], alike: Sequence[int], library: Library, letters: Container[str]
+) -> Reading:
     """The examples as a problem. Its fields come from those that are `alike`, or else from the first few."""
     near = examples if not alike else [examples[row] for row in alike]
     bodies = [text[:-1] for text, _ in near]
@@ -80,7 +82,11 @@ def read(examples: Sequence[Example], alike: Sequence[int], library: Library, le
     counts = {len(numbers.numbers(text)) for text in rests}
     if given and not (given.opening or (max(counts) > 1 and (SPACE in given.separator or max(counts) > 3))):
         given = None
-    if given and len(rests) > 1 == len(set(map(len, rests))) and min(numbers.numbers(rests[0])[1:], default=0) > 99:
+    if (
+        given
+        and len(rests) > 1 == len(set(map(len, rests)))
+        and min(numbers.numbers(rests[0])[1:], default=0) > 99
+    ):
         given = None  # Codes of a fixed width, which may start with zeros.
     written = listing([answer for _, answer in near], given)
     if written and SPACE not in written.separator and written.separator != (given and given.separator):

@@ -23,7 +23,9 @@ LESSONS, EPOCHS, BATCH_SIZE, LEARNING_RATE = 800_000, 8, 256, 3e-3
 def dream(lessons: int, seed: int) -> Lesson:
     stream = islice(chain.from_iterable(dreams.world(Random(f"{seed} {each}")) for each in count()), lessons)
     first = next(stream)
-    data = Lesson(*(np.empty((lessons, *each.shape), np.float16 if each.ndim else each.dtype) for each in first))
+    data = Lesson(
+        *(np.empty((lessons, *each.shape), np.float16 if each.ndim else each.dtype) for each in first)
+    )
     for row, lesson in enumerate(chain([first], stream)):
         for column, value in zip(data, lesson, strict=True):
             column[row] = value
@@ -32,7 +34,10 @@ def dream(lessons: int, seed: int) -> Lesson:
 
 def train(data: Lesson, epochs: int, seed: int) -> Any:
     network, batches = Network(BORN_WIDTH), len(data.slot) // BATCH_SIZE
-    optimiser = optax.adamw(optax.warmup_cosine_decay_schedule(0, LEARNING_RATE, batches // 10, epochs * batches), weight_decay=0.02)
+    optimiser = optax.adamw(
+        optax.warmup_cosine_decay_schedule(0, LEARNING_RATE, batches // 10, epochs * batches),
+        weight_decay=0.02,
+    )
     params = network.init(jax.random.key(seed), data.features[:1], data.behaviours[:1])
     state, rng = optimiser.init(params), np.random.default_rng(seed)
 
@@ -53,7 +58,10 @@ def train(data: Lesson, epochs: int, seed: int) -> Any:
         for rows in rng.permutation(len(data.slot))[: batches * BATCH_SIZE].reshape(batches, -1):
             params, state, parts = update(params, state, Lesson(*(column[rows] for column in data)))
             total += parts
-        print("epoch {}: promise {:.3f}, operation {:.3f}, recall {:.3f}".format(epoch + 1, *total / batches), flush=True)
+        print(
+            "epoch {}: promise {:.3f}, operation {:.3f}, recall {:.3f}".format(epoch + 1, *total / batches),
+            flush=True,
+        )
     return params
 
 
@@ -66,7 +74,10 @@ def main() -> None:
     flags = parser.parse_args()
     with jax.default_device(devices.select("cpu")):
         params = train(dream(flags.lessons, flags.seed), flags.epochs, flags.seed)
-    arrays = {path: np.asarray(each, np.float16) for path, each in traverse_util.flatten_dict(params, sep="/").items()}
+    arrays = {
+        path: np.asarray(each, np.float16)
+        for path, each in traverse_util.flatten_dict(params, sep="/").items()
+    }
     np.savez_compressed(flags.out, **arrays)  # type: ignore[arg-type]
 
 

@@ -74,7 +74,9 @@ def complete_tables(program: Term, example: Example, library: Library) -> dict[T
     def score(place: tuple[Term, Any], entry: Any) -> tuple[bool, int]:
         trial.entries[place] = entry
         result = trial.run() or ""
-        return result == answer, sum(map(operator.eq, result, answer)) + sum(map(operator.eq, result.split(), answer.split()))
+        return result == answer, sum(map(operator.eq, result, answer)) + sum(
+            map(operator.eq, result.split(), answer.split())
+        )
 
     def missing() -> list[tuple[Term, Any]]:
         kept = trial.entries = {place: entry for place, entry in trial.entries.items() if entry is not None}
@@ -108,7 +110,9 @@ def _entries(table: Term, key: Any, answer: str) -> Iterator[Any]:
             yield key
         lengths = range(min(map(len, known)), max(map(len, known)) * 3 // 2 + 1)
         yield from [answer] * (len(answer) in lengths)
-        parts = [answer[at : at + size] for size in lengths[:8] for at in range(min(len(answer), LONGEST_SLICED))]
+        parts = [
+            answer[at : at + size] for size in lengths[:8] for at in range(min(len(answer), LONGEST_SLICED))
+        ]
         parts += [each for order in ORDERS if known[0] and known[0] in order for each in order]
         yield from sorted(parts, key=known.__contains__)
 
@@ -135,7 +139,9 @@ def _other_branches(library: Library, name: str, arguments: Sequence[Any]) -> It
     body = library.definitions[name].body
     for node in terms.nodes(body):
         if node[0] == terms.IF:
-            yield from (library.compiled(terms.substitute(body, {node: branch}))(*arguments) for branch in node[2:])
+            yield from (
+                library.compiled(terms.substitute(body, {node: branch}))(*arguments) for branch in node[2:]
+            )
 
 
 def _slices(whole: Any) -> list[Any]:

@@ -26,7 +26,9 @@ SCREENED = 4  # Rows on which every formula is tried.
 FINALISTS = 3
 
 
-def formulas(entries: Sequence[Entry], targets: Sequence[int], partners: int, library: Library) -> Iterator[Term]:
+def formulas(
+    entries: Sequence[Entry], targets: Sequence[int], partners: int, library: Library
+) -> Iterator[Term]:
     """Terms (a op b) + c and a * k + c, perhaps modulo something. b is one of the first `partners` entries."""
     entries = [each for each in entries if not each.partial and max(map(abs, each.values)) < LIMIT]
     if not entries or max(map(abs, targets)) >= LIMIT:
@@ -43,7 +45,8 @@ def formulas(entries: Sequence[Entry], targets: Sequence[int], partners: int, li
     families = [("multiply", factors, np.array(own), [constant(k) for k in FACTORS])]
     others = [each.term for each in entries[:partners]]
     families += [
-        (name, values[:partners], lengths[:partners] + library.operation_bits(name), others) for name in PAIRED
+        (name, values[:partners], lengths[:partners] + library.operation_bits(name), others)
+        for name in PAIRED
     ]
     found = []
     for name, sides, side_lengths, side_terms in families:
@@ -61,5 +64,7 @@ def formulas(entries: Sequence[Entry], targets: Sequence[int], partners: int, li
                 term, side, offset = entries[first[at]].term, side_terms[second[at]], int(offsets[at])
                 term = term if side == constant(1) else (name, term, side)
                 term = ("add" if offset > 0 else "subtract", term, constant(abs(offset))) if offset else term
-                found.append((totals[at] + 8 * bool(modulus), ("modulo", term, constant(modulus)) if modulus else term))
+                found.append(
+                    (totals[at] + 8 * bool(modulus), ("modulo", term, constant(modulus)) if modulus else term)
+                )
     yield from (term for _, term in sorted(found, key=lambda each: each[0])[:FINALISTS])

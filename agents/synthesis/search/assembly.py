@@ -32,10 +32,14 @@ def assemble(pieces: Sequence[Piece], targets: Sequence[Any]) -> tuple[Finds, in
     reached[0][(0,) * len(targets)] = (0, ())
     for place in range(len(first)):
         symbol = first[place : place + 1]
-        fitting = [p for p in opening.get(symbol, ()) if first[place : place + len(p.values[0])] == p.values[0]]
+        fitting = [
+            p for p in opening.get(symbol, ()) if first[place : place + len(p.values[0])] == p.values[0]
+        ]
         literal = value_bits(symbol) - value_bits(first[:0])
         fitting = [*fitting[:MOST_PIECES], Piece(literal, terms.constant(symbol), (symbol,) * len(targets))]
-        beam = sorted(reached[place].items(), key=lambda state: state[1][0] + LOST_BITS * state[0].count(LOST))
+        beam = sorted(
+            reached[place].items(), key=lambda state: state[1][0] + LOST_BITS * state[0].count(LOST)
+        )
         work += len(beam) + min(len(beam), BEAM) * len(fitting) * (4 + len(targets))
         for places, (bits, parts) in beam[:BEAM]:
             after_literal = parts and parts[-1][0] == terms.CONSTANT

@@ -81,7 +81,10 @@ class _Shelf:
     """[entries, operators]: when the operator's shortest steps are probed."""
 
     def __post_init__(self) -> None:
-        self.most = np.array([MOST_BITS if each.roles else 3 * (each.head[0] in CALCULATING) for each in self.operators], np.int16)
+        self.most = np.array(
+            [MOST_BITS if each.roles else 3 * (each.head[0] in CALCULATING) for each in self.operators],
+            np.int16,
+        )
         self.learned = np.array([each.learned for each in self.operators], bool)
         self.weights = np.log2([each.weight for each in self.operators])
         self.born_total = float(_log_sum(self.weights[None, ~self.learned])[0, 0])
@@ -128,7 +131,9 @@ class Bank:
             seen[values] = None
             return
         seen[values] = entry
-        if entry.kind == TEXT and (not entry.parent or (TEXT in self.wanted and self.wanted[TEXT][0](values[0]))):
+        if entry.kind == TEXT and (
+            not entry.parent or (TEXT in self.wanted and self.wanted[TEXT][0](values[0]))
+        ):
             entry.rivals = []
         self.entries.append(entry)
         if entry.kind != TRUTH and any(values):
@@ -171,7 +176,9 @@ class Bank:
         born, learned = ~shelf.learned, shelf.learned
         # The odds of a learned operation against a born one, in bits.
         odds = np.where(
-            [entry.term[0] == terms.CALL for entry in entries], self._chaining, self._calling - shelf.born_total
+            [entry.term[0] == terms.CALL for entry in entries],
+            self._chaining,
+            self._calling - shelf.born_total,
         ) - (0 if learned.any() else 100)
         priors = _shares(np.tile(shelf.weights, (len(entries), 1)), learned, odds)
         for entry, own in zip(entries, odds.tolist(), strict=True):
@@ -257,7 +264,9 @@ class Bank:
         for subject, *sides in product(subjects, *steps.pools):
             self._apply(operator, steps, subject, sides, prior)
 
-    def _apply(self, operator: Operator, steps: Steps, subject: Entry, sides: list[Side], prior: float) -> None:
+    def _apply(
+        self, operator: Operator, steps: Steps, subject: Entry, sides: list[Side], prior: float
+    ) -> None:
         columns, bits, partial = [subject.values], subject.bits + operator.bits, subject.partial
         for side in sides:
             columns.append(side.values)
@@ -265,9 +274,16 @@ class Bank:
             partial = partial or side.partial
         values = steps.values(subject.values, sides) if partial else tuple(map(steps.function, *columns))
         known = self.seen[operator.gives].get(values, subject)
-        if known and (known.values != values or bits < known.bits + RIVAL_BITS * (known.rivals is not None and len(known.rivals) < MOST_RIVALS)):
+        if known and (
+            known.values != values
+            or bits < known.bits + RIVAL_BITS * (known.rivals is not None and len(known.rivals) < MOST_RIVALS)
+        ):
             term = steps.term(operator, subject.term, sides)
-            time = subject.time + prior + math.log2(1 + 2 ** (-subject.calling if operator.learned else subject.calling))
+            time = (
+                subject.time
+                + prior
+                + math.log2(1 + 2 ** (-subject.calling if operator.learned else subject.calling))
+            )
             bits += WRAPPED_BITS * bool(steps.modulus)
             self.add(Entry(term, operator.gives, values, bits, time, subject))
 

@@ -43,9 +43,7 @@ class Conditions:
             record(found, first & second, a.bits + b.bits + AND_BITS, ("and", a.term, b.term))
         return list(found.items())
 
-    def greedy(
-        self, branches: list[tuple[int, Found]], row_bits: float
-    ) -> list[Found]:
+    def greedy(self, branches: list[tuple[int, Found]], row_bits: float) -> list[Found]:
         """A decision list, which may get some rows wrong. `row_bits` is what it is worth to get one right."""
         left, clauses, conditions = self._everything, [], self._conditions()
         while branches and len(clauses) < MOST_CLAUSES and all(left & ~rows for rows, _ in branches):
@@ -53,7 +51,9 @@ class Conditions:
             gain, rows, test, branch = max(
                 (
                     (
-                        row_bits * ((rows & own).bit_count() - 8 * (rows & ~own).bit_count()) - test.bits / 4 - branch.bits / 4,
+                        row_bits * ((rows & own).bit_count() - 8 * (rows & ~own).bit_count())
+                        - test.bits / 4
+                        - branch.bits / 4,
                         rows,
                         test,
                         branch,
@@ -72,7 +72,9 @@ class Conditions:
             left &= ~rows
         if not clauses:
             return []
-        found = max(branches, key=lambda each: row_bits * (each[0] & left).bit_count() - each[1].bits / 100)[1]
+        found = max(branches, key=lambda each: row_bits * (each[0] & left).bit_count() - each[1].bits / 100)[
+            1
+        ]
         for test, branch in reversed(clauses):
             found = found if branch == found else _choice(test, branch, found)
         return [found]
@@ -92,23 +94,37 @@ class Survey(Conditions):
         self._compare_bits = library.operation_bits("greater")
         whole = [each for each in self.entries if not each.partial]
         self._numbers = [each for each in whole if each.kind == NUMBER][:COMPARED]
-        self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][:4]
-        compared = [each for each in self.entries if each.kind == NUMBER][: max(COMPARED, math.isqrt(budget // 150))]
+        self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][
+            :4
+        ]
+        compared = [each for each in self.entries if each.kind == NUMBER][
+            : max(COMPARED, math.isqrt(budget // 150))
+        ]
         for a, b in combinations(compared, 2):
             for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
                 bits = a.bits + b.bits + self._compare_bits + 2
                 pairs = zip(a.values, b.values, strict=True)
-                self._add(tuple([None if x is None or y is None else compare(x, y) for x, y in pairs]), bits, (name, a.term, b.term))
+                self._add(
+                    tuple([None if x is None or y is None else compare(x, y) for x, y in pairs]),
+                    bits,
+                    (name, a.term, b.term),
+                )
         self.work = bank.work + (len(self.tests) + len(compared) ** 2) * (6 + len(problem.targets))
 
     def _threshold(self, rows: int, others: int) -> None:
         """Add the tests that tell the rows from the others by the size of a number, or by a set of letters."""
         for entry in self._letters:
-            these, those = ({v: None for row, v in enumerate(entry.values) if side >> row & 1} for side in (rows, others))
+            these, those = (
+                {v: None for row, v in enumerate(entry.values) if side >> row & 1} for side in (rows, others)
+            )
             if these and those and these.keys().isdisjoint(those):
                 members = "".join(min(these, those, key=len))
                 bits = entry.bits + 2 * self._compare_bits + value_bits(members)
-                self._add(tuple(v in members for v in entry.values), bits, ("occurs in", entry.term, constant(members)))
+                self._add(
+                    tuple(v in members for v in entry.values),
+                    bits,
+                    ("occurs in", entry.term, constant(members)),
+                )
         for entry in self._numbers:
             sides = [[v for row, v in enumerate(entry.values) if side >> row & 1] for side in (rows, others)]
             for low, high in (sides, sides[::-1]) if all(sides) else ():
@@ -116,7 +132,9 @@ class Survey(Conditions):
                     middle = (top + bottom + 1) // 2
                     limit = min((bottom // 10 * 10, middle), key=lambda n: (not top < n, number_bits(n)))
                     bits = entry.bits + self._compare_bits + number_bits(limit)
-                    self._add(tuple(v < limit for v in entry.values), bits, ("less", entry.term, constant(limit)))
+                    self._add(
+                        tuple(v < limit for v in entry.values), bits, ("less", entry.term, constant(limit))
+                    )
 
     def separate(self, rows: int) -> Found | None:
         """The shortest test that holds on just those rows."""
@@ -141,7 +159,9 @@ class Survey(Conditions):
         options = []
         for (first, yes), (second, no) in pairs:
             needed, barred = self._everything & ~second, self._everything & ~first
-            if test := next((test for rows, test in conditions if rows & needed == needed and not rows & barred), None):
+            if test := next(
+                (test for rows, test in conditions if rows & needed == needed and not rows & barred), None
+            ):
                 options.append(_choice(test, yes, no))
         return [*sorted(options, key=lambda found: found.bits)[:3], *self.greedy(ranked, row_bits)]
 

@@ -16,7 +16,11 @@ from agents.synthesis.search.problem import Known, Problem
 
 MOST_TEXTS, MOST_FIGURES = 6, 4  # Roots that are looked at, and figures in each of them and in the answer.
 SCALES = (1, 100, 0.001, 0.01, 1e-6, 1000, 0.1, 10, 0.5, 2)
-UNITS = [round(digits * 10.0**power, 6) for power in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, 6) for digits in (1, 5, 25, 2)]
+UNITS = [
+    round(digits * 10.0**power, 6)
+    for power in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, 6)
+    for digits in (1, 5, 25, 2)
+]
 ROUNDINGS = ("round", "round down", "round up", "round toward zero", "round half to even")
 KEPT = 4  # Formulas for each figure.
 WORK = 12_000  # For each pair of figures.
@@ -39,12 +43,20 @@ def figures(problem: Problem, library: Library) -> tuple[list[Piece], int]:
             work += WORK * len(sources)
             # The second end of a range is likeliest to follow from the first.
             formulas = [each for term, values in before for each in _shifted(term, values, wanted)]
-            formulas = formulas or [each for values, term in sources.items() for each in _formulas(term, values, wanted)]
+            formulas = formulas or [
+                each for values, term in sources.items() for each in _formulas(term, values, wanted)
+            ]
             formulas = sorted(formulas, key=library.bits)[:KEPT]
             before = [(each, wanted) for each in formulas[:1]]
             for term, write in product(formulas, _formats([each for each in numerals if each], group, point)):
                 function = library.compiled(write(term))
-                pieces.append(Piece(library.bits(write(term)), write(term), tuple(function(*row) for row in problem.arguments)))
+                pieces.append(
+                    Piece(
+                        library.bits(write(term)),
+                        write(term),
+                        tuple(function(*row) for row in problem.arguments),
+                    )
+                )
     return [each for each in pieces if each.values[0]], work
 
 
@@ -89,7 +101,9 @@ def _formulas(term: Term, values: Amounts, wanted: Amounts) -> Iterator[Term]:
                     yield from _shifted((name, base, constant(unit)), rounded, goals)
 
 
-def _shifted(term: Term, values: Sequence[Decimal | None], wanted: Sequence[Decimal | None]) -> Iterator[Term]:
+def _shifted(
+    term: Term, values: Sequence[Decimal | None], wanted: Sequence[Decimal | None]
+) -> Iterator[Term]:
     gaps = [b - a for a, b in zip(values, wanted, strict=True) if a is not None and b is not None]
     if len(set(gaps)) == 1 and (not gaps[0] or len(gaps) > 1):
         yield ("plus" if gaps[0] > 0 else "minus", term, constant(float(abs(gaps[0])))) if gaps[0] else term
@@ -106,6 +120,10 @@ def _formats(numerals: Sequence[str], group: str, point: str) -> Iterator[Callab
                 term = term[1]  # Writing it so rounds it.
             term = (name, term, *others)
             term = ("pad", term, constant(padded[0]), constant("0")) if padded else term
-            return term if (group, point) == ("", POINT) else ("punctuate", term, constant(group), constant(point))
+            return (
+                term
+                if (group, point) == ("", POINT)
+                else ("punctuate", term, constant(group), constant(point))
+            )
 
         yield write

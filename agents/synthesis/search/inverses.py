@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from agents.synthesis.language import numbers, sequences
+from agents.synthesis.language.operations import FUNCTIONS
 from agents.synthesis.language.terms import Term, constant
 from agents.synthesis.language.texts import SPACE
 from agents.synthesis.language.types import ITEM_OF, NUMBER, NUMBERS, TEXT, TEXTS
-from agents.synthesis.language.operations import FUNCTIONS
 
 Values = tuple[Any, ...]
 
@@ -26,7 +26,9 @@ def inverses(kind: str, targets: Values) -> Iterator[Inverse]:
         return
     longest, shortest = max(map(len, targets)), min(map(len, targets))
 
-    def undone(name: str, guess: Callable[[Any], Any], doubt: float, *sides: Any, of: str = kind) -> Iterator[Inverse]:
+    def undone(
+        name: str, guess: Callable[[Any], Any], doubt: float, *sides: Any, of: str = kind
+    ) -> Iterator[Inverse]:
         """The guess at the operation's subject counts if the operation gives the answer back."""
         values = []
         for target in targets:
@@ -41,7 +43,9 @@ def inverses(kind: str, targets: Values) -> Iterator[Inverse]:
         for joint in [each for each in joints if all(each in y for y in targets if len(y) == longest)][:3]:
             for separator in dict.fromkeys((joint, joint + SPACE)):
                 if separator in targets[0]:
-                    yield from undone("join", lambda y, s=separator: tuple(y.split(s)), 2, separator, of=TEXTS)
+                    yield from undone(
+                        "join", lambda y, s=separator: tuple(y.split(s)), 2, separator, of=TEXTS
+                    )
     elif longest == shortest == 1:
         yield from undone("only", lambda y: y[0], 0, of=ITEM_OF[kind])
     if longest < 2:

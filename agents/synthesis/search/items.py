@@ -35,7 +35,11 @@ def itemwise(entry: Entry, kind: str, targets: Sequence[Any], shuffled: bool) ->
         return None
     pairs = list(zip(entry.values, targets, strict=True))
     width = len(targets[0]) // len(first)
-    if entry.kind == kind and all(len(v) == len(y) and Counter(v) == Counter(y) for v, y in pairs) and shuffled:
+    if (
+        entry.kind == kind
+        and all(len(v) == len(y) and Counter(v) == Counter(y) for v, y in pairs)
+        and shuffled
+    ):
         return Itemwise("sort by", NUMBER, _by_item([_ranks(value, target) for value, target in pairs]))
     if width and all(len(target) == width * len(value) for value, target in pairs):
         if width == 1 and kind != TEXT and (entry.kind, kind) != (TEXT, NUMBERS):
@@ -125,16 +129,36 @@ def item_problem(entry: Entry, way: Itemwise, context: Sequence[Known], library:
         root(("take", entry.term, INDEX), entry.kind, near, (value[: at + 1] for value, at in lists)),
         root(("drop", entry.term, INDEX), entry.kind, near + 1, (value[at + 1 :] for value, at in lists)),
         root(("item", ("reverse", entry.term), INDEX), item, near + 1, (value[~at] for value, at in lists)),
-        root(("item", entry.term, before), item, near + 1, (value[at - 1] if at else None for value, at in lists)),
-        root(("item", ("drop", entry.term, constant(1)), INDEX), item, near + 1, (sequences.item(value, at + 2) for value, at in lists)),
+        root(
+            ("item", entry.term, before),
+            item,
+            near + 1,
+            (value[at - 1] if at else None for value, at in lists),
+        ),
+        root(
+            ("item", ("drop", entry.term, constant(1)), INDEX),
+            item,
+            near + 1,
+            (sequences.item(value, at + 2) for value, at in lists),
+        ),
         root(("count", entry.term, ITEM), NUMBER, near, (value.count(value[at]) for value, at in lists)),
     ]
     given = context[0]
     if given.values != entry.values and given.kind == entry.kind and None not in given.values:
         own = [(given.values[row], at, entry.values[row][at]) for row, at in places]
         roots += [
-            root(("item", given.term, INDEX), item, NEIGHBOUR_BITS - 1, (sequences.item(value, at + 1) for value, at, _ in own)),
-            root(("count", given.term, ITEM), NUMBER, NEIGHBOUR_BITS, (value.count(each) for value, _, each in own)),
+            root(
+                ("item", given.term, INDEX),
+                item,
+                NEIGHBOUR_BITS - 1,
+                (sequences.item(value, at + 1) for value, at, _ in own),
+            ),
+            root(
+                ("count", given.term, ITEM),
+                NUMBER,
+                NEIGHBOUR_BITS,
+                (value.count(each) for value, _, each in own),
+            ),
         ]
     for term, kind, values, bits in [subject, *summaries(subject, library), *context]:
         if kind in (item, NUMBER) or values is entry.values or values is given.values:

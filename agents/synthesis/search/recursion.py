@@ -65,15 +65,29 @@ class Grammar(NamedTuple):
         return total + sum(a.unary > b.unary for at, a in enumerate(self.rules) for b in self.rules[at:])
 
     def term(self, words: Term, joint: str) -> Term:
-        body: Term = ("translate", ITEM, terms.table({key: joint.join(each) for key, each in self.table.items()}))
+        body: Term = (
+            "translate",
+            ITEM,
+            terms.table({key: joint.join(each) for key, each in self.table.items()}),
+        )
         for rule in reversed(self.rules):
             word, back = constant(rule.word), ("reverse", ITEM)
             left: Term = ("reverse", ("past", back, word)) if rule.last else ("up to", ITEM, word)
             right: Term = ("reverse", ("up to", back, word)) if rule.last else ("past", ITEM, word)
             one = constant(1)
-            before, first = ((None, left), (("drop last", left, one), ("take last", left, one)), (left, None))[rule.left]
-            second, after = ((right, None), (("take", right, one), ("drop", right, one)), (None, right))[rule.right]
-            parts = [before, *(each if isinstance(each, str) else (first, second)[each] for each in rule.pattern), after]
+            before, first = (
+                (None, left),
+                (("drop last", left, one), ("take last", left, one)),
+                (left, None),
+            )[rule.left]
+            second, after = ((right, None), (("take", right, one), ("drop", right, one)), (None, right))[
+                rule.right
+            ]
+            parts = [
+                before,
+                *(each if isinstance(each, str) else (first, second)[each] for each in rule.pattern),
+                after,
+            ]
             pieces = [constant((p,)) if isinstance(p, str) else ("again", p, INDEX) for p in parts if p]
             body = (terms.IF, ("contains", ITEM, word), terms.sequence(pieces or [constant(())]), body)
         return ("join", ("recurse", words, (terms.FUNCTION, body)), constant(joint))
@@ -83,16 +97,23 @@ class GrammarSearch:
     """Gives each word a role in turn, backtracking when a sentence of known words comes out wrong."""
 
     def __init__(self, sentences: Sequence[Words], meanings: Sequence[Words], budget: int) -> None:
-        self._examples = sorted(dict.fromkeys(zip(sentences, meanings, strict=True)), key=lambda each: len(each[0]))
+        self._examples = sorted(
+            dict.fromkeys(zip(sentences, meanings, strict=True)), key=lambda each: len(each[0])
+        )
         self._budget, self.work = budget, 0
 
     def grammars(self) -> list[Grammar]:
         """Those that give every meaning, the least odd first."""
         words = [word for sentence, _ in self._examples for word in sentence]
         longest = max(map(len, self._examples[-1]))
-        if len(set(words)) > min(MOST_WORDS, 0.7 * len(words)) or len(self._examples[-1][0]) > LONGEST_SENTENCE:
+        if (
+            len(set(words)) > min(MOST_WORDS, 0.7 * len(words))
+            or len(self._examples[-1][0]) > LONGEST_SENTENCE
+        ):
             return []
-        found = islice(self._extend(Grammar((), {}), set()), MOST_GRAMMARS) if longest <= LONGEST_MEANING else ()
+        found = (
+            islice(self._extend(Grammar((), {}), set()), MOST_GRAMMARS) if longest <= LONGEST_MEANING else ()
+        )
         return sorted((each for each in found if each.rules), key=Grammar.oddity)
 
     def _extend(self, grammar: Grammar, known: set[str]) -> Iterator[Grammar]:
@@ -114,23 +135,35 @@ class GrammarSearch:
             else:
                 yield from self._extend(option, known)
 
-    def _options(self, grammar: Grammar, word: str, sentence: Words, meaning: Words, last_unknown: bool) -> Iterator[Grammar]:
+    def _options(
+        self, grammar: Grammar, word: str, sentence: Words, meaning: Words, last_unknown: bool
+    ) -> Iterator[Grammar]:
         rules, table = grammar
         for entry in [meaning] if len(sentence) == 1 else [(each,) for each in dict.fromkeys(meaning)]:
             yield Grammar(rules, table | {word: entry})
         if len(sentence) == 1:
             return
         having = [words for words, _ in self._examples if word in words]
-        alone = last_unknown and sentence.count(word) == 1 and not any(rule.word in sentence for rule in rules)
+        alone = (
+            last_unknown and sentence.count(word) == 1 and not any(rule.word in sentence for rule in rules)
+        )
         # A word that opens or closes a sentence has no operand on that side.
-        lefts, rights = ([NONE] if any(words[end] == word for words in having) else range(3) for end in (0, -1))
+        lefts, rights = (
+            [NONE] if any(words[end] == word for words in having) else range(3) for end in (0, -1)
+        )
         lasts = [False, True][: 1 + any(words.count(word) > 1 for words in having)]
         for left, right, last in product(lefts, rights, lasts):
             rule = Rule(word, left, right, last or (right == NONE and len(lasts) == 1))
             sides = [side for side, kind in ((LEFT, left), (RIGHT, right)) if kind != NONE]
-            patterns = list(_aligned(grammar, rule, sentence, meaning)) if last_unknown and sentence.count(word) == 1 else []
+            patterns = (
+                list(_aligned(grammar, rule, sentence, meaning))
+                if last_unknown and sentence.count(word) == 1
+                else []
+            )
             if not alone:
-                patterns += [each for length in range(1, GUESSED_LENGTH + 1) for each in product(sides, repeat=length)]
+                patterns += [
+                    each for length in range(1, GUESSED_LENGTH + 1) for each in product(sides, repeat=length)
+                ]
             for pattern in dict.fromkeys(patterns) if sides else ():
                 for at in range(len(rules), -1, -1) if rule.unary else range(len(rules) + 1):
                     yield Grammar((*rules[:at], rule._replace(pattern=pattern), *rules[at:]), table)

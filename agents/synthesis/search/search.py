@@ -40,7 +40,9 @@ class Goal:
 class Search:
     """Its `finds` are terms that are right on some or all of the rows. The first row should be a long one."""
 
-    def __init__(self, problem: Problem, library: Library, learned: Sequence[str], guide: Guide | None = None) -> None:
+    def __init__(
+        self, problem: Problem, library: Library, learned: Sequence[str], guide: Guide | None = None
+    ) -> None:
         self.problem, self._library, self._learned = problem, library, learned
         self.bank = Bank(problem, library, learned, guide)
         self.finds: Finds = {}
@@ -51,8 +53,14 @@ class Search:
         self._goals: dict[tuple[str, tuple[Any, ...]], Goal] = {}
         self._wanted: dict[str, list[set[Any]]] = {}
         self._root = self._goal(problem.kind, problem.targets, 0)
-        self._sequences = sorted((g for g in self._goals.values() if g.kind in ITEM_OF), key=lambda g: g.doubt)
-        self._single = self._goals.get((NUMBER, tuple(y[0] for y in problem.targets if y))) if problem.kind == NUMBERS else None
+        self._sequences = sorted(
+            (g for g in self._goals.values() if g.kind in ITEM_OF), key=lambda g: g.doubt
+        )
+        self._single = (
+            self._goals.get((NUMBER, tuple(y[0] for y in problem.targets if y)))
+            if problem.kind == NUMBERS
+            else None
+        )
         self._pieces: list[Entry] = []
         self._numbers: list[Entry] = []
         self._pairs: list[tuple[float, int, Entry, int, int]] = []
@@ -63,7 +71,12 @@ class Search:
             self._figures, work = figures(problem, library)
             self.bank.work += work
         if problem.kind in ITEM_OF and not all(problem.targets):
-            record(self.finds, mask([not each for each in problem.targets]), 1, terms.constant(problem.targets[0][:0]))
+            record(
+                self.finds,
+                mask([not each for each in problem.targets]),
+                1,
+                terms.constant(problem.targets[0][:0]),
+            )
         if len(set(problem.targets)) == 1:
             self._offer(self._root, terms.constant(problem.targets[0]))
 
@@ -135,14 +148,21 @@ class Search:
                 self.bank.wanted[kind][row] = _part_of(y.lower(), wanted)
             elif kind in ITEM_OF:
                 ends = range(min(len(y), 60) + 1)
-                wanted.update(y[start:end] for end in ends for start in range(end - 1 if not row else end + 1))
+                wanted.update(
+                    y[start:end] for end in ends for start in range(end - 1 if not row else end + 1)
+                )
 
     def _notice(self, entry: Entry) -> None:
         kind, targets, first = self.problem.kind, self.problem.targets, entry.values[0]
         self.bank.work += 4
         if entry.kind == kind:
             if any(map(eq, entry.values, targets)):
-                rows = mask([value == y or (value is None and not y) for value, y in zip(entry.values, targets, strict=True)])
+                rows = mask(
+                    [
+                        value == y or (value is None and not y)
+                        for value, y in zip(entry.values, targets, strict=True)
+                    ]
+                )
                 record(self.finds, rows, entry.bits, entry.term)
             if kind in ITEM_OF and first and _is_part(first, targets[0]):
                 self._pieces.append(entry)
@@ -160,7 +180,9 @@ class Search:
         pieces = [
             Piece(each.bits, each.term, each.values)
             if each.kind != NUMBER
-            else Piece(each.bits + 1, ("only", each.term), tuple(v if v is None else (v,) for v in each.values))
+            else Piece(
+                each.bits + 1, ("only", each.term), tuple(v if v is None else (v,) for v in each.values)
+            )
             for each in self._pieces
         ]
         finds, work = assemble(pieces + self._figures, self.problem.targets)
@@ -188,7 +210,11 @@ class Search:
             time, _, entry, number, work = heapq.heappop(self._pairs)
             goal = self._sequences[number]
             self.bank.work += 20
-            way = items.itemwise(entry, goal.kind, goal.values, not (entry.parent or number)) if entry.values != goal.values else None
+            way = (
+                items.itemwise(entry, goal.kind, goal.values, not (entry.parent or number))
+                if entry.values != goal.values
+                else None
+            )
             if not work:
                 if number + 1 < len(self._sequences):
                     later = entry.time + self._sequences[number + 1].doubt
@@ -210,9 +236,14 @@ class Search:
                 for found in self._solve_inside(problem, way, work):
                     term = (way.operation, entry.term, (terms.FUNCTION, found.term))
                     function = self._library.compiled(term)
-                    if all(function(*row) == y for row, y in zip(self.problem.arguments, goal.values, strict=True)):
+                    if all(
+                        function(*row) == y
+                        for row, y in zip(self.problem.arguments, goal.values, strict=True)
+                    ):
                         self._offer(goal, term)
-                heapq.heappush(self._pairs, (time + RETRY_BITS, next(self._order), entry, number, work * RETRY_FACTOR))
+                heapq.heappush(
+                    self._pairs, (time + RETRY_BITS, next(self._order), entry, number, work * RETRY_FACTOR)
+                )
 
     def _solve_inside(self, problem: Problem, way: items.Itemwise, work: int) -> list[Found]:
         """Bodies for a function."""
@@ -230,7 +261,12 @@ class Search:
                 return [search.finds[problem.everything]]
             finds = search.finds
             for value in dict.fromkeys(problem.targets):
-                record(finds, mask([each == value for each in problem.targets]), value_bits(value), terms.constant(value))
+                record(
+                    finds,
+                    mask([each == value for each in problem.targets]),
+                    value_bits(value),
+                    terms.constant(value),
+                )
             best = sorted(finds, key=int.bit_count, reverse=True)[:30]
             if not any(a | b == problem.everything for a in best for b in best):
                 return []
@@ -247,4 +283,6 @@ def _part_of(folded: str, wanted: set[Any]) -> Callable[[Any], bool]:
 def _is_part(part: Any, whole: Any) -> bool:
     if type(part) is str:
         return part in whole
-    return part[0] in whole and any(whole[at : at + len(part)] == part for at in range(len(whole) - len(part) + 1))
+    return part[0] in whole and any(
+        whole[at : at + len(part)] == part for at in range(len(whole) - len(part) + 1)
+    )

@@ -50,7 +50,17 @@ class Target:
     def __init__(self, targets: Sequence[Any]) -> None:
         self._as_text = type(targets[0]) is str
         rows = [_items(target, self._as_text) for target in targets[:ROWS]]
-        self._rows = [(y, set(y), set(pairwise(y)), y.lower() if self._as_text else y, sorted(map(y.count, set(y))), _strides(y)) for y in rows]
+        self._rows = [
+            (
+                y,
+                set(y),
+                set(pairwise(y)),
+                y.lower() if self._as_text else y,
+                sorted(map(y.count, set(y))),
+                _strides(y),
+            )
+            for y in rows
+        ]
         alone = [self._alone(y) for y in rows]
         self.signature = [sum(column) / len(rows) for column in zip(*alone, strict=True)]
         self.signature += [len(rows) / ROWS, len(set(map(len, rows))) == 1 < len(rows), self._as_text]

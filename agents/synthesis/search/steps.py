@@ -145,7 +145,16 @@ class Catalogue:
             if takes[0] == subject:
                 own = library.call_bits(name)
                 bits, work = own + library.operation_bits(terms.CALL), 4 + library.size(name)[0] // 9
-                yield Operator((terms.CALL, name), library.function(name), takes[1:], gives, bits, 2**-own, work, behaviour)
+                yield Operator(
+                    (terms.CALL, name),
+                    library.function(name),
+                    takes[1:],
+                    gives,
+                    bits,
+                    2**-own,
+                    work,
+                    behaviour,
+                )
 
     def steps(self, subject: str, number: int, bits: int) -> list[Steps]:
         """The steps of that operator whose sides are so long."""
@@ -163,7 +172,9 @@ class Catalogue:
                 for modulus, own in self._moduli:
                     plain = self.steps(subject, number, bits - own) if bits >= own else []
                     self._steps[key] += [
-                        each._replace(function=functools.partial(_wrapped, each.function, modulus), modulus=modulus)
+                        each._replace(
+                            function=functools.partial(_wrapped, each.function, modulus), modulus=modulus
+                        )
                         for each in plain
                         if not each.modulus and (each.relative or operator.roles != (NUMBER,))
                     ]
@@ -236,15 +247,25 @@ class Catalogue:
         """Functions of one step on an item. A learned operation on lists may take it as a list of one."""
         for operator, subject, own in self._item_operators(role):
             function = operator.function if subject == ITEM else functools.partial(_alone, operator.function)
-            if bits == round(own + REPEAT_BITS) and [_TYPE_OF_ROLE.get(each) for each in operator.roles] == [role.argument]:  # type: ignore[arg-type]
+            if bits == round(own + REPEAT_BITS) and [_TYPE_OF_ROLE.get(each) for each in operator.roles] == [
+                role.argument
+            ]:  # type: ignore[arg-type]
                 twice = _bound(functools.partial(_relative, function), lambda item: item)
-                yield Side((terms.FUNCTION, (*operator.head, ITEM, ITEM)), (twice,) * self._rows, operator.bits + REPEAT_BITS)
+                yield Side(
+                    (terms.FUNCTION, (*operator.head, ITEM, ITEM)),
+                    (twice,) * self._rows,
+                    operator.bits + REPEAT_BITS,
+                )
             for pools in self._combinations(operator.roles, bits - round(own)) if bits >= round(own) else ():
                 for sides in product(*pools):
                     columns = [side.values for side in sides]
                     values = tuple(map(functools.partial(_bound, function), *columns)) if sides else None
                     term = (terms.FUNCTION, (*operator.head, subject, *(side.term for side in sides)))
-                    yield Side(term, values or (_bound(function),) * self._rows, operator.bits + bits - round(own) + 0.0)
+                    yield Side(
+                        term,
+                        values or (_bound(function),) * self._rows,
+                        operator.bits + bits - round(own) + 0.0,
+                    )
 
     def _item_operators(self, role: Takes) -> list[tuple[Operator, Term, float]]:
         if ("on items", role) not in self._pools:

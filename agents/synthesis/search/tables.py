@@ -16,7 +16,13 @@ from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
 from agents.synthesis.search.bank import Entry
 from agents.synthesis.search.problem import Known, Problem
 
-MOST_KEYS = {TRUTH: 300, NUMBER: 100, TEXT: 60, NUMBERS: 40, TEXTS: 8}  # The shortest terms of each type are tried.
+MOST_KEYS = {
+    TRUTH: 300,
+    NUMBER: 100,
+    TEXT: 60,
+    NUMBERS: 40,
+    TEXTS: 8,
+}  # The shortest terms of each type are tried.
 MOST_FIELDS = 5
 COUNTS = (*range(13), *range(-1, -13, -1))  # What a table may give an operation that takes a number.
 ALIGNMENTS = 300  # Steps of backtracking for one row.
@@ -29,7 +35,14 @@ Pairs = Iterable[tuple[Any, Any]] | None
 
 def fit(entries: Sequence[Entry | Known], problem: Problem) -> list[Term]:
     """Terms with a table, those first whose entries foretell most, having been learned from other rows."""
-    keys = {kind: [Known(e.term, e.kind, e.values, e.bits) for e in entries if e.kind == kind and None not in e.values][:most] for kind, most in MOST_KEYS.items()}
+    keys = {
+        kind: [
+            Known(e.term, e.kind, e.values, e.bits)
+            for e in entries
+            if e.kind == kind and None not in e.values
+        ][:most]
+        for kind, most in MOST_KEYS.items()
+    }
     fitted = []
     for build, bits, rows in _shapes(keys, problem):
         table: dict[Any, Any] = {}
@@ -53,7 +66,11 @@ def _shapes(keys: dict[str, list[Known]], problem: Problem) -> Iterator[_Shape]:
     """Each way to hold a table: how to build the term, its length, and each row's entries."""
     targets = problem.targets
     for key in [*keys[TEXT], *keys[NUMBER], *keys[TRUTH], *keys[NUMBERS][:1]]:
-        yield _applying("look up", key.term), key.bits, ([pair] for pair in zip(key.values, targets, strict=True))
+        yield (
+            _applying("look up", key.term),
+            key.bits,
+            ([pair] for pair in zip(key.values, targets, strict=True)),
+        )
     for key in keys[problem.kind]:
         yield _applying("translate", key.term), key.bits, _translations(key.values, targets)
     fields = [each for kind in (TEXT, TEXTS) for each in keys[kind][:MOST_FIELDS]]
@@ -64,37 +81,56 @@ def _shapes(keys: dict[str, list[Known]], problem: Problem) -> Iterator[_Shape]:
         yield from _by_items(term, kind, values, bits, targets)
     # A table for part of the answer, with a copy of something beside it.
     for side, fits, rest in ((1, str.startswith, str.removeprefix), (-1, str.endswith, str.removesuffix)):
-        if copies := [each for each in keys[TEXT] if each.values[0] and all(map(fits, targets[:3], each.values))]:
+        if copies := [
+            each for each in keys[TEXT] if each.values[0] and all(map(fits, targets[:3], each.values))
+        ]:
             copy = max(copies, key=lambda each: len(each.values[0]))
             for key in [*keys[TEXT][:20], *keys[NUMBER][:10]]:
                 rows = zip(key.values, targets, copy.values, strict=True)
                 yield (
-                    lambda table, a=copy.term, b=key.term, side=side: terms.sequence([a, ("look up", b, table)][::side]),  # type: ignore[misc]
+                    lambda table, a=copy.term, b=key.term, side=side: terms.sequence(
+                        [a, ("look up", b, table)][::side]
+                    ),  # type: ignore[misc]
                     copy.bits + key.bits,
                     ([(k, rest(y, part))] if fits(y, part) else None for k, y, part in rows),
                 )
 
 
 def _applying(name: str, subject: Term, joint: str | None = None) -> Callable[[Term], Term]:
-    return lambda table: (name, subject, table) if joint is None else ("join", (name, subject, table), constant(joint))
+    return lambda table: (
+        (name, subject, table) if joint is None else ("join", (name, subject, table), constant(joint))
+    )
 
 
-def _by_items(term: Term, kind: str, values: Sequence[Any], bits: float, targets: Sequence[str]) -> Iterator[_Shape]:
+def _by_items(
+    term: Term, kind: str, values: Sequence[Any], bits: float, targets: Sequence[str]
+) -> Iterator[_Shape]:
     """Letters or words, each translated or put in order, and joined."""
     items, listed = len(values[0]), term if kind == TEXTS else ("letters of", term)
     joints = [symbol for symbol, count in Counter(targets[0]).items() if count == items - 1]
     for joint in ["", *(each for each in joints[:2] if items > 2 or each == SPACE)]:
         parts = [tuple(y.split(joint)) if joint else tuple(y) for y in targets]
-        rows = [(value, part) if len(value) == len(part) else None for value, part in zip(values, parts, strict=True)]
+        rows = [
+            (value, part) if len(value) == len(part) else None
+            for value, part in zip(values, parts, strict=True)
+        ]
         if joint or kind == TEXTS:
-            yield _applying("translate", listed, joint), bits + 2, (row and zip(*row, strict=True) for row in rows)
+            yield (
+                _applying("translate", listed, joint),
+                bits + 2,
+                (row and zip(*row, strict=True) for row in rows),
+            )
         yield _applying("arrange", listed, joint), bits + 2, (row and _order(*row) for row in rows)
 
 
 def _order(value: Any, target: Any) -> Pairs:
     if sorted(value) != sorted(target):
         return None
-    return [entry for a, b in combinations(dict.fromkeys(target), 2) for entry in (((a, b), True), ((b, a), False))]
+    return [
+        entry
+        for a, b in combinations(dict.fromkeys(target), 2)
+        for entry in (((a, b), True), ((b, a), False))
+    ]
 
 
 def _translations(values: Sequence[Any], targets: Sequence[Any]) -> Iterator[Pairs]:
@@ -131,7 +167,14 @@ def _alignment(value: str, target: str, table: dict[str, str]) -> Pairs:
 def _counted(fields: list[Known], targets: Sequence[str]) -> Iterator[_Shape]:
     """Operations on one field that take their number from a table, by another field."""
     keys = [key for key in fields if key.kind == TEXT and len(set(key.values)) < len(key.values)]
-    subjects = [*fields, *(Known(("words", f.term), TEXTS, tuple(map(words, f.values)), f.bits + 2) for f in fields if f.kind == TEXT)]
+    subjects = [
+        *fields,
+        *(
+            Known(("words", f.term), TEXTS, tuple(map(words, f.values)), f.bits + 2)
+            for f in fields
+            if f.kind == TEXT
+        ),
+    ]
     for term, kind, values, bits in subjects if keys else ():
         if not set(targets[0]) <= {SPACE, *"".join(values[0])}:
             continue
@@ -139,9 +182,16 @@ def _counted(fields: list[Known], targets: Sequence[str]) -> Iterator[_Shape]:
             if subject == kind and roles in ((COUNT,), (POSITION,)) and gives in (TEXT, TEXTS):
                 for key in keys:
                     yield (
-                        lambda table, n=name, s=term, k=key.term, g=gives: _spaced((n, s, ("look up", k, table)), g),  # type: ignore[misc]
+                        lambda table, n=name, s=term, k=key.term, g=gives: _spaced(
+                            (n, s, ("look up", k, table)), g
+                        ),  # type: ignore[misc]
                         bits + key.bits + 5,
-                        _counts(function, values, key.values, [words(y) for y in targets] if gives == TEXTS else targets),
+                        _counts(
+                            function,
+                            values,
+                            key.values,
+                            [words(y) for y in targets] if gives == TEXTS else targets,
+                        ),
                     )
 
 
@@ -149,8 +199,12 @@ def _spaced(term: Term, kind: str) -> Term:
     return ("join", term, constant(SPACE)) if kind == TEXTS else term
 
 
-def _counts(function: Callable[..., Any], values: Sequence[Any], keys: Sequence[str], targets: Sequence[Any]) -> Iterator[Pairs]:
+def _counts(
+    function: Callable[..., Any], values: Sequence[Any], keys: Sequence[str], targets: Sequence[Any]
+) -> Iterator[Pairs]:
     chosen: dict[str, int] = {}
     for value, key, y in zip(values, keys, targets, strict=True):
-        count = next((k for k in ([chosen[key]] if key in chosen else COUNTS) if function(value, k) == y), None)
+        count = next(
+            (k for k in ([chosen[key]] if key in chosen else COUNTS) if function(value, k) == y), None
+        )
         yield None if count is None else [(key, chosen.setdefault(key, count))]
