@@ -1,6 +1,6 @@
 """The primer: ordinary tasks that show which bytes spell numbers, letters and lists.
 
-Each goes round its questions in one fixed order, and each instance starts ten questions further on. So a learner
+A drill goes round its questions in one order, and each instance starts ten questions further on. So a learner
 that passes has met them all, however few mistakes it made.
 """
 

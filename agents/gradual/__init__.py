@@ -1,1 +1,1 @@
-"""The gradual agent: `dialogue` turns bytes into examples, `models` propose answers, and the council chooses."""
+"""The gradual agent: `dialogue` turns bytes into examples, `models` propose, and the council chooses."""

@@ -1,4 +1,4 @@
-"""Which bytes spell digits, letters and signs. At birth none does: every byte but the space is a mere mark."""
+"""Which bytes spell digits, letters and signs. At birth none does: all but the space are mere marks."""
 
 from collections.abc import Callable, Mapping
 

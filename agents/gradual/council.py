@@ -45,13 +45,7 @@ class Council:
         """The model with the most evidence and the best record of late, and its answer."""
         blind = self._untold > 1
         reasoning = self._settings.search and not (blind and len(question) == 1)
-        asked = (
-            True,
-            self._settings.reuse,
-            reasoning and not self._commands.is_sure(question),
-            reasoning,
-            blind,
-        )
+        asked = (True, self._settings.reuse, reasoning, reasoning, blind)
         proposals: dict[int, Proposal] = {
             index: proposal
             for index, model in enumerate(self.models)
@@ -88,11 +82,10 @@ class Council:
         rote = self._is_rote(example, proposed)
         reasoning = self._settings.search and self._untold < 2
         by_name = self._commands.takes_charge(example.question)
-        settled = self._commands.is_sure(example.question) and example.right
         taught = {
             FACTS: True,
             TABLES: example.answer not in (proposed[RULES], proposed[COMMANDS]),
-            RULES: reasoning and not (settled or rote),
+            RULES: reasoning and not rote,
             COMMANDS: reasoning,
             TRIALS: True,
         }
@@ -135,6 +128,7 @@ class Council:
             if roles := literacy.roles(self._workshop.decode(dict.fromkeys(alike))):
                 change = self._workshop.alphabet.assign(roles)
                 self._workshop.rewrite(lambda term: terms.respell_term(term, change))
+                self._commands.reconsider(question)
 
     def _is_rote(self, example: Example, proposed: list[bytes | None]) -> bool:
         """Whether memory has lately done better than programs on questions of this form."""

@@ -25,7 +25,7 @@ class Example(NamedTuple):
 class Proposal(NamedTuple):
     answer: bytes
     evidence: float
-    """The model's own grounds: 0 for a guess, 1 for what it is sure of, more for what overrules the others."""
+    """The model's own grounds: 0 for a guess, 1 if it is sure, and more to overrule the others."""
 
 
 class Model(Protocol):

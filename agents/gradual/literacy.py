@@ -18,7 +18,7 @@ Table = dict[str, str]
 
 
 def roles(examples: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """For symbols of the language, the present symbols that the examples show them to be. The newest is first."""
+    """Digits, letters or a sign, each with the symbol that the examples (newest first) show it to be."""
     for table in _tables(examples):
         for found in (_counting(table), _capitals(table), _sign(table)):
             if any(role != symbol for role, symbol in found.items()):

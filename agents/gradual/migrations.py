@@ -133,7 +133,7 @@ def _to_version_2(state: Saved) -> Saved:
 SCHEMA = Schema(
     Migration(
         _to_version_2,
-        translates="The gradual agent was redesigned. It keeps its facts, tables and turn-taking, and its programs "
-        "are translated into the new language. Its network starts afresh.",
+        translates="The gradual agent was redesigned. It keeps its facts, tables and turn-taking, and its "
+        "programs are translated into the new language. Its network starts afresh.",
     )
 )

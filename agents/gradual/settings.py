@@ -13,7 +13,7 @@ class GradualSettings:
     search: bool = True
     """Whether to search for programs. Without it the agent only remembers."""
     reuse: bool = True
-    """Whether to build on earlier programs and tables. Without it nothing that is learned becomes an operation."""
+    """Whether to build on earlier programs and tables. Without it no program becomes an operation."""
     guide: Literal["network", "counts"] = "network"
     """What orders the search: the network, or just how often each operation has served."""
     search_rate: int = 150

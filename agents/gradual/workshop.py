@@ -28,6 +28,7 @@ from agents.synthesis.search.signatures import ROWS
 
 SCHEMA = Schema()
 MOST_ARGUMENTS = 3
+SAMPLE = 12  # Examples from which a behaviour, or the form of answers, is judged.
 COMPRESSED = 100  # The latest operations, among which pieces recur.
 LONGEST = 600  # No program is sought for a longer question or answer.
 
@@ -63,7 +64,7 @@ class Workshop:
 
     def predict(self, programs: Sequence[Term], question: bytes, pairs: Sequence[Pair]) -> bytes | None:
         """The answer of several programs that all explain the pairs."""
-        answers = [self.alphabet.decode(answer) for _, answer in pairs[: 8 * (len(programs) > 1)]]
+        answers = [self.alphabet.decode(answer) for _, answer in pairs[: SAMPLE * (len(programs) > 1)]]
         return self.alphabet.encode(predict(programs, self.alphabet.decode(question), answers, self.library))
 
     def note(self, answer: bytes) -> None:
@@ -90,7 +91,7 @@ class Workshop:
         induction = Induction(self.decode(pairs), means, mixture)
         induction.judge(candidates)
         collecting = gc.isenabled()
-        gc.disable()  # A search makes many objects and no garbage, so looking for some takes a third of its time.
+        gc.disable()  # A search keeps what it makes, and looking for garbage would take a third of its time.
         try:
             induction.run(budget)
         finally:
@@ -134,27 +135,28 @@ class Workshop:
         self.library.count(body)
 
     def define(self, name: str, program: Term, pairs: Sequence[Pair]) -> None:
-        """Make an operation of a program, with its fields as the arguments."""
-        body, texts = _body(program), [text for text, _ in self.decode(pairs[:12])]
-        fields = sorted(
-            fields_of(body), key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS)
-        )
-        rests = [words(each or "") for each in self._values(REST, texts)]
-        abstract = terms.substitute(body, {each: each[2] for each in fields})
-        whole = terms.substitute(abstract, {REST: terms.ITEM})
-        if (
-            INPUT in terms.nodes(whole)
-            or keywords(rests)
-            or [each[2] for each in fields] == [("numbers", REST)]
-        ):
-            abstract = terms.substitute(body, {each: (terms.ARGUMENT, at) for at, each in enumerate(fields)})
-        else:  # With no fixed words to mark them off, the fields are parts of one argument.
-            fields, abstract = [REST] * bool(fields), terms.substitute(abstract, {REST: INPUT})
-        if not self.settings.reuse or not 0 < len(fields) <= MOST_ARGUMENTS:
-            return
-        is_new = name not in self.library.definitions
-        if self._define(name, abstract, [self._values(each, texts) for each in fields]) and is_new:
-            self._compress(name, [self._values(each, texts) for each in fields])
+        """Make an operation of a program."""
+        texts = [text for text, _ in self.decode(pairs[:SAMPLE])]
+        body, arguments = self._abstracted(_body(program), texts)
+        if self.settings.reuse and 0 < len(arguments) <= MOST_ARGUMENTS:
+            is_new, columns = (
+                name not in self.library.definitions,
+                [self._values(each, texts) for each in arguments],
+            )
+            if self._define(name, body, columns) and is_new:
+                self._compress(columns)
+
+    def _abstracted(self, body: Term, texts: Sequence[str]) -> tuple[Term, list[Term]]:
+        """The body as a term of some arguments, and what it had in their places. Lists come first."""
+        fields = fields_of(body)
+        plain = terms.substitute(body, {each: each[2] for each in fields})
+        of_rest = INPUT not in terms.nodes(terms.substitute(plain, {REST: constant("")}))
+        fixed = keywords([words(each or "") for each in self._values(REST, texts)])
+        if fields and of_rest and not fixed and [each[2] for each in fields] != [("numbers", REST)]:
+            # With no fixed words to mark them off, the fields are parts of one argument.
+            return terms.substitute(plain, {REST: INPUT}), [REST]
+        fields.sort(key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS))
+        return terms.substitute(body, {each: (terms.ARGUMENT, at) for at, each in enumerate(fields)}), fields
 
     def _define(self, name: str, body: Term, columns: Sequence[Sequence[Any]]) -> bool:
         rows = [row for row in zip(*columns, strict=True) if None not in row]
@@ -187,7 +189,7 @@ class Workshop:
         for holder in (self.library, *self.holders):
             holder.rewrite(change)
 
-    def _compress(self, name: str, columns: Sequence[Sequence[Any]]) -> None:
+    def _compress(self, columns: Sequence[Sequence[Any]]) -> None:
         """Name a piece that the newest operation shares with others."""
         library = self.library
         latest = list(library.definitions.items())[-COMPRESSED:]

@@ -60,7 +60,7 @@ class Conventions:
     is_prompt: bool = True
     """False for a teacher whose rewards come late, or whose corrections come with none."""
     remark: bytes | None = None
-    """What the teacher has said after each of the latest answers, if it rewarded and corrected none of them."""
+    """What the teacher said after each of the latest answers, if it neither scored nor corrected them."""
     confirmed: bool = False
     """Whether frame and reader have led to success, and nothing has surprised them since."""
 

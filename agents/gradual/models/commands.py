@@ -1,11 +1,11 @@
-"""The model for questions that open with a name: each name is a command, with one program for all its examples."""
+"""The model for questions that open with a name: each name is a command, with a program of its own."""
 
 from collections.abc import Callable
 from itertools import pairwise
 
 from agents.gradual.examples import Example, Proposal
 from agents.gradual.models import repairs
-from agents.gradual.models.command import HOPELESS, PROVEN, SURE, Command, name_of, restored
+from agents.gradual.models.command import HOPELESS, PROVEN, Command, name_of, restored
 from agents.gradual.models.rules import Rules
 from agents.gradual.workshop import LONGEST, Workshop
 from agents.schemas import Saved, Schema
@@ -48,10 +48,6 @@ class Commands:
         unbroken = name == last and run >= len(command.examples)
         return not (command.retired or command.is_upset) and (command.proven or unbroken)
 
-    def is_sure(self, question: bytes) -> bool:
-        command = self._commands.get(name_of(question))
-        return bool(command and command.foretold >= SURE and not (command.retired or command.is_upset))
-
     def propose(self, question: bytes) -> Proposal | None:
         self._asked = name_of(question)
         command = self._commands.get(self._asked)
@@ -82,13 +78,19 @@ class Commands:
                 self._relearn(name, command, self._allowance(command))
             if command.foretold >= PROVEN and (command.foretold == PROVEN or not command.proven):
                 self._prove(name, command)
-        elif command.gain >= SOUND_GAIN and repairs.add_entries(
-            command.programs[0], (question, answer), workshop
-        ):
-            pass
         elif not command.retired:
+            if command.gain >= SOUND_GAIN and repairs.add_entries(
+                command.programs[0], (question, answer), workshop
+            ):
+                return
             searching = may_search and (in_charge or command.proven) and not example.right
             self._relearn(name, command, self._allowance(command) if searching else 0)
+
+    def reconsider(self, question: bytes) -> None:
+        """Search again for the question's command, since the language has gained a meaning."""
+        if command := self._commands.get(name := name_of(question)):
+            command.retired, command.mistakes, command.spent = False, 0, 0
+            self._relearn(name, command, MISTAKE_WORK * self._rate)
 
     def change(self) -> None:
         """A command keeps its meaning."""

@@ -47,7 +47,7 @@ class Precedents:
         return dropped
 
     def breaks_with(self, question: bytes, count: int) -> bool:
-        """Whether the question lacks a trait that each of so many of the latest had, or is mostly of new bytes."""
+        """Whether it lacks a trait that so many of the latest questions all had, or is mostly new bytes."""
         latest, own = self.latest(count), set(traits(question))
         new = sum(not self.having.get(("text", bytes([byte])), 0) & latest for byte in question)
         return 2 * new > len(question) or any(

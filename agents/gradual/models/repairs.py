@@ -24,7 +24,7 @@ CHECKED = 30  # Commands built on it whose examples must not suffer.
 
 
 def add_entries(program: Term, pair: Pair, workshop: Workshop) -> bool:
-    """Make the program right by giving tables, its own or those of what it calls, the entries that they lack."""
+    """Make the program right by adding entries to its tables, or to those of what it calls."""
     tables = repair.complete_tables(program, workshop.decode([pair])[0], workshop.library)
     if tables:
         workshop.rewrite(lambda term: terms.substitute(term, tables))

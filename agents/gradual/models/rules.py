@@ -21,7 +21,7 @@ RECENT = 48  # Examples that a search sees, and after which a rule that has fore
 RECENT_OF_CLASSES = 200  # The same where there are few answers.
 PROVEN = 5  # Answers that a rule has to foretell to become an operation.
 MOST_RULES, MOST_OPERATIONS = 128, 64
-# Work, in multiples of the setting `search_rate`: for any search, for one after a few mistakes, and saved up for all.
+# Work, in multiples of the setting `search_rate`: for any search, for each recent mistake, and saved up.
 LEAST_WORK, MISTAKE_WORK, MOST_CREDIT = 100, 400, 40_000
 FULL_PAY = 300  # Examples. A task that has gone unlearned for longer earns ever less work.
 ALIKE = 0.6  # The share of its outline that an example from before a change must have to count.
@@ -100,14 +100,15 @@ class Rules:
                 self._adopt(rule)
 
         found, gain = self._search(winners) if mistaken and may_search and not example.right else (None, 0)
+        # Unless the search has a better idea, the rule that was called for may only lack an entry.
         for rule in called:
-            # Unless the search has a better idea, the rule that was called for may only lack an entry.
-            if not (found and gain > 0 and _shape(found) != _shape(rule.program)) and _has_table(
-                rule.program
+            bettered = found and gain > 0 and _shape(found) != _shape(rule.program)
+            may_lack = not bettered and _shape(rule.program) != rule.program
+            if may_lack and (
+                tables := repair.complete_tables(rule.program, (text, wanted), workshop.library)
             ):
-                if tables := repair.complete_tables(rule.program, (text, wanted), workshop.library):
-                    rule.program = terms.substitute(rule.program, tables)
-                    winners, found = [*winners, rule], None
+                rule.program = terms.substitute(rule.program, tables)
+                winners, found = [*winners, rule], None
         for rule in winners:
             rule.wins |= self._precedents.newest
             rule.used = self._count
@@ -196,7 +197,7 @@ class Rules:
         return (best.program, best.gain) if best and best.gain > -SLACK else (None, 0)
 
     def _adopt(self, rule: Rule) -> None:
-        """Learn from a rule, and make an operation of it under the word that all its questions have, if any."""
+        """Learn from a rule, and make an operation of it named after a word that all its questions have."""
         workshop = self._workshop
         pairs = [
             pair
@@ -277,11 +278,8 @@ def _kinds(examples: list[Pair]) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(groups))
 
 
-def _has_table(program: Term) -> bool:
-    return any(node[0] == terms.TABLE for node in terms.nodes(program))
-
-
 def _shape(program: Term) -> Term:
+    """With its tables emptied."""
     return terms.substitute(
         program, {node: terms.table({}) for node in terms.nodes(program) if node[0] == terms.TABLE}
     )

@@ -32,7 +32,7 @@ def show(term: Term, spell: Callable[[str], str] = str, title: Callable[[str], s
         if head == terms.ARGUMENT:
             return f"input {node[1] + 1}" if node[1] else "input"
         if not parts:
-            return {terms.ITEM: "it", terms.INDEX: "index"}.get(node, head)
+            return {terms.ITEM: "it", terms.INDEX: "index"}.get(node) or str(head)
         if head in (terms.FIELD, terms.FUNCTION, terms.OTHERWISE):
             return expression(parts[0])
         if head == terms.SEQUENCE:

@@ -231,7 +231,7 @@ class Library:
         return total + self.operation_bits(head) + (self.call_bits(term[1]) if head == terms.CALL else 0)
 
     def _mention_bits(self, value: Any, spelled: bool) -> float:
-        """The length of an operation's argument. A text there is picked from the examples, unless it is `spelled`."""
+        """The length of a constant argument. A text is picked from the examples, unless it is `spelled`."""
         if value in self.letter_sets():
             return SET_BITS
         if type(value) is not str or (spelled and len(value.strip()) > 1):

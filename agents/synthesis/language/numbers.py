@@ -2,6 +2,7 @@
 
 import decimal
 import functools
+import math
 import re
 from decimal import Decimal
 
@@ -16,11 +17,11 @@ MOST_DECIMALS = 18
 
 
 def multiply(first: int, second: int) -> int | None:
-    return product if -LARGEST < (product := first * second) < LARGEST else None
+    return result if -LARGEST < (result := first * second) < LARGEST else None
 
 
 def product(items: tuple[int, ...]) -> int | None:
-    return functools.reduce(lambda a, b: a and multiply(a, b), items, 1)  # type: ignore[arg-type, return-value]
+    return result if abs(result := math.prod(items)) < LARGEST else None
 
 
 def span(first: int, last: int) -> tuple[int, ...] | None:

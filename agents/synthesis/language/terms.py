@@ -5,7 +5,7 @@ Beside the operations there are:
     (CONSTANT, value)
     (TABLE, pairs)              a table, as a tuple of keys with their values
     (ARGUMENT, position)        an argument of the program
-    (FIELD, bits, term)         a part of the input, and its length. It becomes an argument of a learned operation
+    (FIELD, bits, term)         a part of the input, with its length; an argument, once the program is named
     (FUNCTION, body)            a function of ITEM and INDEX, for an operation such as `each`
     (IF, test, yes, no)
     (OTHERWISE, term, other)    the other, where the term has no value

@@ -1,4 +1,4 @@
-"""Rules with few answers, for inputs of free form: decision lists over tests of one word against the others."""
+"""Rules with few answers: decision lists over tests of one word against the others."""
 
 import math
 from collections import Counter

@@ -1,7 +1,6 @@
 """What a program teaches the guide: which values lay on its way, and which operation was applied to each."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,8 +12,9 @@ from agents.synthesis.language.operations import OPERATIONS
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.types import TRUTH, TYPES, type_of
 from agents.synthesis.search.problem import Known, Problem
+from agents.synthesis.search.sides import Operator
 from agents.synthesis.search.signatures import OF_TARGET, OF_VALUE, ROWS, Target
-from agents.synthesis.search.steps import Catalogue, Operator
+from agents.synthesis.search.steps import Catalogue, Steps
 
 SLOTS = {(each.name, each.subject): slot for slot, each in enumerate(OPERATIONS)}
 """The network's output for each born operation. One more follows, for all the learned ones."""
@@ -38,7 +38,7 @@ class Lesson(NamedTuple):
     slot: Any
     """The operation that was applied to it, or -1."""
     behaviours: Any
-    """[1 + RIVALS, BEHAVIOUR]: if that was a learned one, its behaviour and that of others drawn by the prior."""
+    """[1 + RIVALS, BEHAVIOUR]: if that was a learned one, its behaviour, then that of random others."""
 
 
 def features(own: Sequence[float], parent: Sequence[float] | None, target: Target, kind: str) -> list[float]:
@@ -61,7 +61,7 @@ class Sampler:
         self.problem, self._library, self._rng = problem, library, rng
         self.catalogue = Catalogue(problem, library, learned)
         self._weights: dict[str, list[float]] = {}
-        self._choices: dict[tuple[str, int], tuple[list[Any], list[float]]] = {}
+        self._choices: dict[tuple[str, int], tuple[list[Steps], list[float]]] = {}
 
     def weights(self, kind: str) -> list[float]:
         if kind not in self._weights:
@@ -81,13 +81,15 @@ class Sampler:
             return None
         (number,) = rng.choices(range(len(operators)), weights)
         if (subject.kind, number) not in self._choices:
-            options = [
+            listed = [
                 (each, bits)
                 for bits in range(DRAWN_BITS + 1)
                 for each in self.catalogue.steps(subject.kind, number, bits)
             ]
-            shares = [math.prod(map(len, each.pools)) * 2.0**-bits for each, bits in options]
-            self._choices[subject.kind, number] = [each for each, _ in options], shares
+            self._choices[subject.kind, number] = (
+                [each for each, _ in listed],
+                [each.choices / 2**bits for each, bits in listed],
+            )
         options, shares = self._choices[subject.kind, number]
         if not options:
             return None
@@ -96,7 +98,7 @@ class Sampler:
         values = steps.values(subject.values, sides)
         if values[0] is None or values == subject.values or not any(values):
             return None
-        return Known(steps.term(operators[number], subject.term, sides), operators[number].gives, values, 0)
+        return Known(steps.term(subject.term, sides), operators[number].gives, values, 0)
 
     def lessons(self, body: Term, targets: Sequence[Any]) -> Iterator[Lesson]:
         target = Target(targets)
@@ -110,7 +112,9 @@ class Sampler:
                 rows = np.zeros((1 + SIBLINGS, FEATURES), np.float32)
                 rows[0] = features(signature, before, target, kind)
                 weights = self.weights(parent.kind) if parent else []
-                drawn = (self.step(parent, weights) for _ in range(2 * SIBLINGS)) if parent else ()
+                drawn: Iterable[Known | None] = (
+                    (self.step(parent, weights) for _ in range(2 * SIBLINGS)) if parent else ()
+                )
                 siblings = np.zeros(SIBLINGS, np.float32)
                 for at, other in zip(range(SIBLINGS), filter(None, drawn), strict=False):
                     rows[1 + at], siblings[at] = (

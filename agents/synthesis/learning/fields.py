@@ -29,7 +29,7 @@ def shared_start(*sequences: Any) -> Any:
 
 
 def fields(base: Term, bodies: Sequence[str], letters: Container[str]) -> Iterator[Field]:
-    """Fields of the first body, which is the value of `base`. The others follow it in the order of their likeness to it.
+    """Fields of the first body, which is the value of `base`. The others follow, the most alike first.
 
     `letters` are symbols that answers are made of, which are unlikely to be separators.
     """

@@ -1,4 +1,4 @@
-"""The search's guide: a network that was trained on dreams, plus one that learns from the agent's own programs."""
+"""The search's guide: a network trained on dreams, plus one that learns from the agent's own programs."""
 
 import functools
 import math
@@ -17,9 +17,9 @@ from agents import devices
 from agents.schemas import Saved, Schema
 from agents.synthesis.learning.experience import BEHAVIOUR, CALLING, FEATURES, Lesson, features, slot_of
 from agents.synthesis.learning.network import BORN_WIDTH, Network, losses, together
-from agents.synthesis.search.bank import Advice, Entry
+from agents.synthesis.search.schedule import Advice, Entry
+from agents.synthesis.search.sides import Operator
 from agents.synthesis.search.signatures import Target
-from agents.synthesis.search.steps import Operator
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 SCHEMA = Schema()
@@ -51,9 +51,12 @@ def compiled(width: int, learning_rate: float, device: str) -> Compiled:
 
     def update(state: Any, batch: Lesson) -> Any:
         params, moments = state
-        gradient = jax.grad(lambda each: losses(*opine(each, batch.features, batch.behaviours), batch).sum())(
-            params
-        )
+
+        def loss(params: Any) -> jax.Array:
+            opinion, keys = opine(params, batch.features, batch.behaviours)
+            return losses(opinion, keys, batch).sum()
+
+        gradient = jax.grad(loss)(params)
         changes, moments = optimiser.update(gradient, moments, params)
         return optax.apply_updates(params, changes), moments
 
@@ -73,20 +76,21 @@ class Guide:
         self._state = self._compiled.start(jax.device_put(np.uint32(seed % 2**32), self._device))
         self._replay: list[Lesson] = []
         self._updates = 0
-        self._keys: dict[tuple[float, ...], np.ndarray] = {}
+        self._keys: dict[str, tuple[Sequence[Operator], np.ndarray]] = {}
+        """For each type, the keys of the learned operations in the present search."""
 
     def advise(self, entries: Sequence[Entry], target: Target, operators: Sequence[Operator]) -> Advice:
         kind = entries[0].kind
         rows = [
-            features(each.signature or (), each.parent and each.parent.signature, target, kind)
+            features(each.signature or (), each.parent.signature if each.parent else None, target, kind)
             for each in entries
         ]
         promise, operations, query, _ = self._apply(np.array(rows, np.float32), 0)
         evidence = operations[:, [slot_of(each, kind) for each in operators]]
         if behaviours := [each.behaviour for each in operators if each.learned]:
-            if new := [each for each in behaviours if each not in self._keys]:
-                self._keys.update(zip(new, self._apply(np.array(new, np.float32), 1)[-1], strict=True))
-            evidence[:, -len(behaviours) :] = query @ np.array([self._keys[each] for each in behaviours]).T
+            if self._keys.get(kind, (None,))[0] is not operators:
+                self._keys[kind] = operators, self._apply(np.array(behaviours, np.float32), 1)[-1]
+            evidence[:, -len(behaviours) :] = query @ self._keys[kind][1].T
         return Advice(BITS * promise, BITS * evidence, BITS * operations[:, CALLING])
 
     def _apply(self, rows: np.ndarray, position: int) -> list[np.ndarray]:
@@ -109,7 +113,6 @@ class Guide:
             return
         new = list(lessons)
         self._replay = [*self._replay, *new][-self._capacity :]
-        self._keys.clear()
         for _ in range(UPDATES_PER_LESSON * len(new)):
             self._updates += 1
             batch = Random(f"{self._seed} {self._updates}").choices(self._replay, k=self._batch_size)
@@ -134,4 +137,3 @@ class Guide:
         self._state = jax.tree.unflatten(structure, jax.device_put(saved, self._device))
         self._replay = [Lesson(*row) for row in zip(*map(np.array, state["replay"]), strict=True)]
         self._updates, self._seed = state["updates"], state["seed"]
-        self._keys.clear()

@@ -16,9 +16,10 @@ from agents.synthesis.learning import fields, notation
 from agents.synthesis.learning.classification import classes, decision_list
 from agents.synthesis.learning.notation import Example
 from agents.synthesis.search import recursion, tables
-from agents.synthesis.search.bank import MOST_RIVALS, RIVAL_BITS, Entry, Guide
+from agents.synthesis.search.bank import MOST_RIVALS, RIVAL_BITS
 from agents.synthesis.search.conditions import Survey
 from agents.synthesis.search.problem import Finds, Known, mask, record, size
+from agents.synthesis.search.schedule import Entry, Guide
 from agents.synthesis.search.search import Search
 
 ROWS = 8  # Examples on which every program is evaluated. The others only judge the finalists.
@@ -79,7 +80,7 @@ def answer_bits(answers: Sequence[str]) -> list[float]:
 
 
 def is_derived(examples: Sequence[Example]) -> bool:
-    """Whether the answers could be computed from the inputs. Those made of symbols from nowhere need a table."""
+    """Whether the answers could be computed from the inputs. Symbols from nowhere need a table."""
     texts, answers = zip(*((text.lower(), answer.lower()) for text, answer in examples[:ROWS]), strict=True)
     fixed = fields.keywords([words(text[:-1]) for text in texts])
     foreign = 0
@@ -99,11 +100,11 @@ class Mixture(NamedTuple):
     alike: Sequence[int]
     """The few examples that are most like the newest, with that one first."""
     kinds: Sequence[Sequence[int]]
-    """Groups that could share a rule. A program counts for one's examples back to the first that it gets wrong."""
+    """Groups that could share a rule. A program counts for a group up to its first mistake there."""
 
 
 class Induction:
-    """Searches in stages of growing work, and judges what each finds on all the examples, the newest first."""
+    """Searches in stages of growing work, and judges the finds on all the examples (newest first)."""
 
     def __init__(self, examples: Sequence[Example], means: Means, mixture: Mixture | None = None) -> None:
         self.examples, self._means, self._mixture = examples, means, mixture
@@ -119,8 +120,7 @@ class Induction:
         self.work = READING_WORK * len(examples) * len(self.reading.problem.roots)
 
     @property
-    def search(self) -> Search | None:
-        """The first one made."""
+    def _first(self) -> Search | None:
         return next(iter(self._searches.values()), None)
 
     def ranked(self) -> list[Hypothesis]:
@@ -130,7 +130,7 @@ class Induction:
         return max(self._judged.values(), key=lambda each: each.gain, default=None)
 
     def rivals(self, best: Hypothesis) -> list[Term]:
-        """Short programs that are right wherever the best is. Only texts have forms to choose among them by."""
+        """Short programs that are right wherever the best is. Lists of numbers need none."""
         if self.reading.listing:
             return []
         parts = set(terms.nodes(best.program))
@@ -165,7 +165,7 @@ class Induction:
         return self._judged[program]
 
     def _explained(self, right: list[bool]) -> tuple[float, bool]:
-        """The bits that it is worth to get those examples right, and whether that leaves nothing to explain."""
+        """What it is worth, in bits, to get those examples right, and whether nothing is left to explain."""
         if not self._mixture:
             worth = sum(compress(self._worth, right)) - math.log2(math.comb(len(right), sum(right)))
             return worth - MISTAKEN_BITS * (not all(right)), all(right)
@@ -247,7 +247,7 @@ class Induction:
         self.work += search.work - before
         row_bits = sum(self._worth[row] for row in rows) / len(rows)
         finds = sorted(search.finds.items(), key=lambda each: each[1].bits - row_bits * each[0].bit_count())
-        bodies = [*search.solutions[-FINALISTS:], *(found.term for _, found in finds[:FINALISTS])]
+        bodies = [*search.goals.solutions[-FINALISTS:], *(found.term for _, found in finds[:FINALISTS])]
         self.judge(map(self.reading.program, bodies))
 
     def _deduce(self, work: int) -> None:
@@ -260,9 +260,9 @@ class Induction:
             self._survey, self._surveyed = Survey(problem, library, learned, effort), work
             self.work += self._survey.work + TABLES_WORK
             self._fit_tables(self._survey.entries)
-        if self.search and self.search.relabelled:
-            entries, self.search.relabelled = (
-                sorted(self.search.relabelled, key=lambda entry: entry.bits)[:4],
+        if self._first and self._first.pairing.relabelled:
+            entries, self._first.pairing.relabelled = (
+                sorted(self._first.pairing.relabelled, key=lambda entry: entry.bits)[:4],
                 [],
             )
             columns = (

@@ -31,7 +31,7 @@ class Network(nn.Module):
 
     def setup(self) -> None:
         def layers(outputs: int, **last: Any) -> nn.Module:
-            hidden = [nn.Dense(self.width), nn.relu, nn.Dense(self.width), nn.relu]
+            hidden: list[Any] = [nn.Dense(self.width), nn.relu, nn.Dense(self.width), nn.relu]
             return nn.Sequential([*hidden, nn.Dense(outputs, **last)])
 
         self.of_value = layers(1 + CALLING + 1 + KEY_SIZE, kernel_init=nn.initializers.zeros)

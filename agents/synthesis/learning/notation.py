@@ -55,7 +55,7 @@ def fields_of(term: Term) -> list[Term]:
 
 
 def listing(texts: Sequence[str], like: Listing | None = None) -> Listing | None:
-    """The one notation in which all the texts are lists of numbers. What they do not show is `like` another."""
+    """The one notation in which all are lists of numbers. What they do not show is `like` another."""
     gaps = max((numbers.WHOLE.split(text) for text in texts), key=len)
     if len(gaps) == 1:
         return like if like and set(texts) == {like.opening + like.closing} else None

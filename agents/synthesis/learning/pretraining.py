@@ -46,7 +46,7 @@ def train(data: Lesson, epochs: int, seed: int) -> Any:
         batch = jax.tree.map(lambda each: each.astype(np.float32) if each.ndim > 1 else each, batch)
 
         def loss(params: Any) -> tuple[jax.Array, jax.Array]:
-            parts = losses(*network.apply(params, batch.features, batch.behaviours), batch)  # type: ignore[call-arg, arg-type]
+            parts = losses(*network.apply(params, batch.features, batch.behaviours), batch)  # type: ignore[call-arg]
             return parts.sum(), parts
 
         gradient, parts = jax.grad(loss, has_aux=True)(params)

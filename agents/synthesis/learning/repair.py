@@ -118,7 +118,7 @@ def _entries(table: Term, key: Any, answer: str) -> Iterator[Any]:
 
 
 def faults(program: Term, example: Example, library: Library) -> Iterator[Fault]:
-    """Calls with one argument, each with another result that would mend the program. Inner ones come first."""
+    """Calls with one argument, inner ones first, each with a result that would mend the program."""
     text, answer = example
     trial = _Trial(program, text, library)
     trial.run()

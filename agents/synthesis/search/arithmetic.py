@@ -1,17 +1,18 @@
 """The inverse of arithmetic: a formula over the bank's numbers, sought among many at once in arrays."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from agents.synthesis.language.library import Library, number_bits
 from agents.synthesis.language.terms import Term, constant
-from agents.synthesis.search.bank import Entry
+from agents.synthesis.search.schedule import Entry
 
 LIMIT = 10**6  # Larger numbers are left out, so that products fit in 64 bits.
 FACTORS = (1, -1, 2, 3, -2, 4, 5, 10, 6, 7, 8, 9, -3)
-PAIRED = {
+PAIRED: dict[str, Callable[[Any, Any], Any]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "subtract from": lambda a, b: b - a,
@@ -29,7 +30,7 @@ FINALISTS = 3
 def formulas(
     entries: Sequence[Entry], targets: Sequence[int], partners: int, library: Library
 ) -> Iterator[Term]:
-    """Terms (a op b) + c and a * k + c, perhaps modulo something. b is one of the first `partners` entries."""
+    """Terms (a op b) + c and a * k + c, perhaps with a modulus. b is among the first `partners` entries."""
     entries = [each for each in entries if not each.partial and max(map(abs, each.values)) < LIMIT]
     if not entries or max(map(abs, targets)) >= LIMIT:
         return

@@ -23,7 +23,7 @@ class Piece(NamedTuple):
 
 def assemble(pieces: Sequence[Piece], targets: Sequence[Any]) -> tuple[Finds, int]:
     """The shortest concatenations for sets of the answers that hold the first, and the work that it took."""
-    first, work = targets[0], 0
+    first, work = targets[0], 3 * len(pieces)
     opening: dict[Any, list[Piece]] = {}
     for piece in sorted(pieces, key=lambda piece: piece.bits):
         opening.setdefault(piece.values[0][:1], []).append(piece)
@@ -40,7 +40,7 @@ def assemble(pieces: Sequence[Piece], targets: Sequence[Any]) -> tuple[Finds, in
         beam = sorted(
             reached[place].items(), key=lambda state: state[1][0] + LOST_BITS * state[0].count(LOST)
         )
-        work += len(beam) + min(len(beam), BEAM) * len(fitting) * (4 + len(targets))
+        work += len(beam) + min(len(beam), BEAM) * len(fitting) * (2 + len(targets) // 2)
         for places, (bits, parts) in beam[:BEAM]:
             after_literal = parts and parts[-1][0] == terms.CONSTANT
             for extra, term, values in fitting:

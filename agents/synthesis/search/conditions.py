@@ -10,14 +10,20 @@ from agents.synthesis.language import terms
 from agents.synthesis.language.library import IF_BITS, Library, number_bits, value_bits
 from agents.synthesis.language.terms import Term, constant
 from agents.synthesis.language.types import LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
-from agents.synthesis.search.bank import Bank, Entry
+from agents.synthesis.search.bank import Bank
 from agents.synthesis.search.problem import Finds, Found, Known, Problem, mask, record
-from agents.synthesis.search.steps import summaries
+from agents.synthesis.search.schedule import Entry
+from agents.synthesis.search.sides import SUMMARISED
+from agents.synthesis.search.summaries import summaries
 
 DELAYS = {TRUTH: -3, NUMBER: -1, TEXT: 3, NUMBERS: 3, TEXTS: 5, LISTS: 8}
 COMPARED = 16  # The shortest numbers, which are compared with each other and with thresholds.
 CONJOINED = 40  # The shortest tests, which are also tried in pairs.
 MOST_BRANCHES, MOST_CLAUSES = 24, 6
+WRONG_WEIGHT, CLAUSE_SLACK = (
+    8,
+    4,
+)  # The right rows that a wrong one outweighs, and the bits that a clause may lose.
 NOT_BITS, AND_BITS = 0.5, 4.0
 
 
@@ -45,28 +51,20 @@ class Conditions:
 
     def greedy(self, branches: list[tuple[int, Found]], row_bits: float) -> list[Found]:
         """A decision list, which may get some rows wrong. `row_bits` is what it is worth to get one right."""
-        left, clauses, conditions = self._everything, [], self._conditions()
+        left, conditions = self._everything, self._conditions()
+        clauses: list[tuple[Found, Found]] = []
         while branches and len(clauses) < MOST_CLAUSES and all(left & ~rows for rows, _ in branches):
-            # A row that is got wrong outweighs several right ones.
             gain, rows, test, branch = max(
                 (
-                    (
-                        row_bits * ((rows & own).bit_count() - 8 * (rows & ~own).bit_count())
-                        - test.bits / 4
-                        - branch.bits / 4,
-                        rows,
-                        test,
-                        branch,
-                    )
+                    (_merit(held & left, own, row_bits, test.bits + branch.bits), held & left, test, branch)
                     for held, test in conditions
-                    if (rows := held & left)
                     for own, branch in branches
-                    if rows & own
+                    if held & left & own
                 ),
                 key=lambda option: option[0],
                 default=(0, 0, None, None),
             )
-            if not (test and branch) or gain <= -4:
+            if not (test and branch) or gain <= -CLAUSE_SLACK:
                 break
             clauses.append((test, branch))
             left &= ~rows
@@ -84,11 +82,9 @@ class Survey(Conditions):
     """Short terms on all of a problem's rows, above all tests and counts."""
 
     def __init__(self, problem: Problem, library: Library, learned: Sequence[str], budget: int) -> None:
-        more = [each for root in problem.roots[:3] for each in summaries(root, library)]
+        more = [each for root in problem.roots[:SUMMARISED] for each in summaries(root, library)]
         bank = Bank(replace(problem, roots=(*problem.roots, *more)), library, learned, None, DELAYS)
-        bank.budget = budget
-        while bank.advance():
-            pass
+        bank.run(budget)
         self.entries = sorted(bank.entries, key=lambda entry: entry.bits)
         super().__init__([each for each in self.entries if each.kind == TRUTH], len(problem.targets))
         self._compare_bits = library.operation_bits("greater")
@@ -100,7 +96,7 @@ class Survey(Conditions):
         compared = [each for each in self.entries if each.kind == NUMBER][
             : max(COMPARED, math.isqrt(budget // 150))
         ]
-        for a, b in combinations(compared, 2):
+        for a, b in [*combinations(compared, 2), *combinations(self._letters, 2)]:
             for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
                 bits = a.bits + b.bits + self._compare_bits + 2
                 pairs = zip(a.values, b.values, strict=True)
@@ -112,13 +108,13 @@ class Survey(Conditions):
         self.work = bank.work + (len(self.tests) + len(compared) ** 2) * (6 + len(problem.targets))
 
     def _threshold(self, rows: int, others: int) -> None:
-        """Add the tests that tell the rows from the others by the size of a number, or by a set of letters."""
+        """Add the tests that tell the rows from the others by a number's size or by a set of letters."""
         for entry in self._letters:
             these, those = (
                 {v: None for row, v in enumerate(entry.values) if side >> row & 1} for side in (rows, others)
             )
             if these and those and these.keys().isdisjoint(those):
-                members = "".join(min(these, those, key=len))
+                members = "".join(these if len(these) <= len(those) else those)
                 bits = entry.bits + 2 * self._compare_bits + value_bits(members)
                 self._add(
                     tuple(v in members for v in entry.values),
@@ -164,6 +160,11 @@ class Survey(Conditions):
             ):
                 options.append(_choice(test, yes, no))
         return [*sorted(options, key=lambda found: found.bits)[:3], *self.greedy(ranked, row_bits)]
+
+
+def _merit(rows: int, right: int, row_bits: float, bits: float) -> float:
+    """Of a clause that takes those rows. Its length counts for little: the whole list is judged later."""
+    return row_bits * ((rows & right).bit_count() - WRONG_WEIGHT * (rows & ~right).bit_count()) - bits / 4
 
 
 def _choice(test: Found, yes: Found, no: Found) -> Found:

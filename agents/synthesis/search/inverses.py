@@ -1,9 +1,11 @@
-"""Working back from the answer through an operation's inverse, as FlashMeta does (Polozov and Gulwani 2015)."""
+"""Working back from the answer through inverses, as FlashMeta does (Polozov and Gulwani 2015)."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from agents.synthesis.language import numbers, sequences
+from agents.synthesis.language import numbers, sequences, texts
 from agents.synthesis.language.operations import FUNCTIONS
 from agents.synthesis.language.terms import Term, constant
 from agents.synthesis.language.texts import SPACE
@@ -43,21 +45,19 @@ def inverses(kind: str, targets: Values) -> Iterator[Inverse]:
         for joint in [each for each in joints if all(each in y for y in targets if len(y) == longest)][:3]:
             for separator in dict.fromkeys((joint, joint + SPACE)):
                 if separator in targets[0]:
-                    yield from undone(
-                        "join", lambda y, s=separator: tuple(y.split(s)), 2, separator, of=TEXTS
-                    )
+                    yield from undone("join", partial(texts.split, pattern=separator), 2, separator, of=TEXTS)
     elif longest == shortest == 1:
         yield from undone("only", lambda y: y[0], 0, of=ITEM_OF[kind])
     if longest < 2:
         return
     yield from undone("reverse", lambda y: y[::-1], 4)
     for steps in (1, -1):
-        yield from undone("rotate", lambda y, k=steps: sequences.rotate(y, -k), 7, steps)
+        yield from undone("rotate", partial(sequences.rotate, steps=-steps), 7, steps)
     yield from undone("mirror", lambda y: y[: len(y) // 2], 0)
     yield from undone("reverse chunks", lambda y: sequences.reverse_chunks(y, 2), 8, 2)
     for times in (2, 3, 4):
-        yield from undone("repeat", lambda y, k=times: y[: len(y) // k], 0, times)
-        yield from undone("stretch", lambda y, k=times: y[::k], 0, times)
+        yield from undone("repeat", partial(_first_part, times), 0, times)
+        yield from undone("stretch", itemgetter(slice(None, None, times)), 0, times)
 
     def both(name: str, doubt: float, *goals: tuple[str, Callable[[Any], Any]]) -> Inverse:
         values = [(of, tuple(map(guess, targets))) for of, guess in goals]
@@ -79,6 +79,10 @@ def inverses(kind: str, targets: Values) -> Iterator[Inverse]:
         yield both("copies", 0, (NUMBER, lambda y: y[0]), (NUMBER, len))
     elif shortest and all(y == numbers.span(y[0], y[-1]) for y in targets):
         yield both("span", 0, (NUMBER, lambda y: y[0]), (NUMBER, lambda y: y[-1]))
+
+
+def _first_part(parts: int, sequence: Any) -> Any:
+    return sequence[: len(sequence) // parts]
 
 
 def cuts(subject: Term, values: Values, targets: Values) -> Iterator[Inverse]:

@@ -10,10 +10,10 @@ from agents.synthesis.language import sequences
 from agents.synthesis.language.library import REPEAT_BITS, Library
 from agents.synthesis.language.terms import INDEX, ITEM, Term, constant
 from agents.synthesis.language.types import ITEM_OF, LISTS, NUMBER, NUMBERS, TEXT, TRUTH
-from agents.synthesis.search.bank import Entry
 from agents.synthesis.search.problem import Known, Problem
+from agents.synthesis.search.schedule import Entry
 from agents.synthesis.search.signatures import is_subsequence
-from agents.synthesis.search.steps import summaries
+from agents.synthesis.search.summaries import summaries
 
 MOST_ROWS = 48
 INDEX_BITS, CONTEXT_BITS, NEIGHBOUR_BITS = 2.0, 2.0, 5.0
@@ -28,7 +28,7 @@ class Itemwise(NamedTuple):
     """By example and index."""
 
 
-def itemwise(entry: Entry, kind: str, targets: Sequence[Any], shuffled: bool) -> Itemwise | None:
+def itemwise(entry: Entry, kind: str, targets: Sequence[Any], may_sort: bool) -> Itemwise | None:
     """The way, if there is one, in which the answers could come from the entry's items one by one."""
     first = entry.values[0]
     if entry.partial or not first:
@@ -38,7 +38,7 @@ def itemwise(entry: Entry, kind: str, targets: Sequence[Any], shuffled: bool) ->
     if (
         entry.kind == kind
         and all(len(v) == len(y) and Counter(v) == Counter(y) for v, y in pairs)
-        and shuffled
+        and may_sort
     ):
         return Itemwise("sort by", NUMBER, _by_item([_ranks(value, target) for value, target in pairs]))
     if width and all(len(target) == width * len(value) for value, target in pairs):
@@ -48,7 +48,7 @@ def itemwise(entry: Entry, kind: str, targets: Sequence[Any], shuffled: bool) ->
             chunks = [[y[at : at + width] for at in range(0, len(y), width)] for y in targets]
             return Itemwise("spread", kind, _by_item(chunks))
     elif entry.kind == kind and all(is_subsequence(target, value) for value, target in pairs):
-        wanted = {}
+        wanted: dict[tuple[int, int], Any] = {}
         for row, (value, target) in enumerate(pairs):
             # Where equal items leave a doubt, the earliest and the latest choice differ.
             early, late = _kept(value, target), _kept(value[::-1], target[::-1])[::-1]
@@ -62,7 +62,7 @@ def itemwise(entry: Entry, kind: str, targets: Sequence[Any], shuffled: bool) ->
 def _insertions(pairs: list[tuple[Any, Any]], kind: str) -> Itemwise | None:
     """Each item with what was put in after it, or else before it. Equal neighbours would leave a doubt."""
     step = 1 if all(target[:1] == value[:1] for value, target in pairs) else -1
-    wanted = {}
+    wanted: dict[tuple[int, int], Any] = {}
     for row, (value, target) in enumerate(pairs):
         if all(map(operator.ne, value, value[1:])):
             starts = [at for at, kept in enumerate(_kept(target[::step], value[::step])) if kept]
@@ -83,7 +83,7 @@ def _ranks(value: Any, target: Any) -> list[int]:
 
 
 def sorts(keys: Sequence[Any], way: Itemwise) -> bool:
-    """Whether a stable sort by these keys, which are those of the way's first items, puts each in its place."""
+    """Whether a stable sort by these keys, one for each of the way's items, puts each in its place."""
     rows = sorted(zip(way.wanted.items(), keys, strict=False), key=lambda row: (row[0][0][0], row[1]))
     return all(a[0] != b[0] or first < second for ((a, first), _), ((b, second), _) in pairwise(rows))
 

@@ -26,6 +26,7 @@ def literals(problem: Problem, role: str) -> Literals:
         return [(value, value_bits(value)) for value in _FIXED[role]]
     inputs = [_gathered(root.values[row] for root in problem.roots[:4]) for row in _rows(problem)]
     outputs = [_gathered([problem.targets[row]]) for row in _rows(problem)]
+    found: Iterable[tuple[Any, float]]
     if role in (NUMBER, roles.OPERAND, roles.MODULUS):
         found = _numbers([each[0] for each in inputs], [each[0] for each in outputs], role)
     else:

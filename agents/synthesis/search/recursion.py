@@ -1,7 +1,7 @@
 """The inverse of recursion, for inputs that are sentences of a small language.
 
-The hypothesis is that some words are operators, and that the others stand for something. A sentence is split at
-its loosest operator, and means a pattern over the meanings of the operands.
+The hypothesis is that some words are operators, and that the others stand for something. A sentence is
+split at its loosest operator, and means a pattern over the meanings of the operands.
 """
 
 from collections.abc import Iterator, Sequence

@@ -13,8 +13,8 @@ from agents.synthesis.language.operations import COUNT, OPERATIONS, POSITION
 from agents.synthesis.language.terms import Term, constant
 from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
-from agents.synthesis.search.bank import Entry
 from agents.synthesis.search.problem import Known, Problem
+from agents.synthesis.search.schedule import Entry
 
 MOST_KEYS = {
     TRUTH: 300,

@@ -26,3 +26,7 @@ def play(agent, tasks, limit, seed=0, threshold=2, **options):
         sent, (byte, reward) = byte, teacher.step(reply)
         transcript.append((sent, reply, reward))
     return teacher, transcript
+
+
+def mistakes(transcript):
+    return sum(reward < 0 for _, _, reward in transcript)

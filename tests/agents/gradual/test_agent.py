@@ -2,19 +2,20 @@ import ast
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import agents
 import env
 from experiments.storage import checkpoint, folder
 
-from .lessons import play
+from .lessons import mistakes, play
 
 MIXED = ["micro2", "micro5.2", "micro5.10", "micro9.3", "micro11", "micro15", "mini0", "mini2"]
 
 
-def test_it_passes_the_whole_curriculum_in_half_the_steps_of_the_best_public_agent():
-    teacher, _ = play(agents.make("gradual", seed=77), env.TASKS, 87_000, seed=77, threshold=5)
+def test_it_passes_the_whole_curriculum_within_a_quarter_of_the_floor():
+    teacher, _ = play(agents.make("gradual", seed=77), env.TASKS, 82_000, seed=77, threshold=5)
     assert teacher.done
 
 
@@ -27,12 +28,12 @@ def test_scrambling_changes_nothing_but_the_names_of_the_bytes():
 
 
 def test_its_code_holds_no_byte_but_in_regular_expression_syntax():
-    found = set()
-    for path in Path(agents.__file__).with_name("gradual").rglob("*.py"):
+    found, root = set(), Path(agents.__file__).parent
+    for path in [*root.glob("gradual/**/*.py"), *root.glob("synthesis/**/*.py")]:
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         found |= {(path.name, node.value) for node in nodes if isinstance(getattr(node, "value", 0), bytes)}
     syntax = {b"|", b".", b"(?>.*?(?=%b))", b"(?>.*?(?:%b))", b"%b{%d}"}
-    assert {(name, text) for name, text in found if text} == {("frames.py", text) for text in syntax}
+    assert {(name, text) for name, text in found if text.strip()} == {("frames.py", text) for text in syntax}
 
 
 def test_a_state_saved_at_any_byte_goes_on_identically(tmp_path):
@@ -52,10 +53,10 @@ def test_a_state_saved_at_any_byte_goes_on_identically(tmp_path):
 def test_a_snapshot_shares_nothing_with_the_agent():
     agent = agents.make("gradual")
     play(agent, ["micro14"], 800)
-    state = agent.get_state()["mind"]
+    state = agent.get_state()
     before = repr(state)
     play(agent, ["micro14", "micro12"], 2000, seed=1)
-    assert repr(state) == before != repr(agent.get_state()["mind"])
+    assert repr(state) == before != repr(agent.get_state())
 
 
 def test_the_mini_tasks_are_learned_and_not_passed_by_luck():
@@ -70,21 +71,17 @@ def test_the_mini_tasks_are_learned_and_not_passed_by_luck():
         byte = teacher.skip()
 
 
-def test_a_table_learned_in_one_task_serves_another_wording():
+def test_the_alphabet_learned_in_one_task_serves_another():
     @env.task
     def reworded(rng):
         while True:
-            index = rng.choice(range(25))
-            yield env.Question(f"{chr(98 + index)} follows which letter.", f"{chr(97 + index)}.")
+            index = rng.choice(range(24))
+            yield env.Question(f"two before {chr(99 + index)} is.", f"{chr(97 + index)}.")
 
-    mistakes = {}
-    for reuse in (True, False):
-        agent = agents.make("gradual", reuse=reuse)
-        play(agent, ["micro14"], 10_000, threshold=8)
-        teacher, transcript = play(agent, [reworded], 10_000, threshold=5)
-        assert teacher.done
-        mistakes[reuse] = sum(reward < 0 for _, _, reward in transcript)
-    assert mistakes[True] <= 6 and mistakes[False] >= 18
+    agent = agents.make("gradual")
+    play(agent, ["micro14"], 10_000, threshold=8)
+    teacher, transcript = play(agent, [reworded], 10_000)
+    assert teacher.done and mistakes(transcript) <= 4
 
 
 def test_without_search_it_remembers_but_does_not_generalise():
@@ -99,20 +96,27 @@ def test_it_explains_itself_in_programs():
     assert agent.explain() == [
         "feedback ends at ';', a question at '.'",
         "an answer ends at '.'; corrections show it after 'wrong! ' and before ';'",
-        "answer join(words(question)[1], words(question)[3])",
+        "interleave: = words, then item 1, then intersperse (item -1)",
     ]
 
 
-def test_a_frozen_controller_keeps_its_weights():
+def test_a_frozen_network_keeps_its_weights():
     def weights(agent):
-        arrays = agent.get_state()["controller"]["arrays"]
-        return [array.tolist() for path, array in arrays.items() if path.startswith("params")]
+        return [each.tolist() for each in agent.get_state()["workshop"]["guide"]["arrays"].values()]
 
     for frozen in (True, False):
         agent = agents.make("gradual")
         agent.frozen, before = frozen, weights(agent)
-        play(agent, ["micro5.3", "micro6"], 1500)
+        play(agent, ["micro9.2"], 800)
         assert (weights(agent) == before) == frozen
+
+
+def test_rewards_may_be_numpy_numbers():
+    agent, (_, expected) = agents.make("gradual"), play(agents.make("gradual"), ["micro7.2"], 400)
+    rewards = np.array([0, *(reward for _, _, reward in expected)], np.float32)
+    assert [agent.step(np.int64(step[0]), reward) for step, reward in zip(expected, rewards, strict=False)] == [
+        reply for _, reply, _ in expected
+    ]
 
 
 @pytest.mark.parametrize(("alphabet", "rate"), [(range(256), 0.3), (b"ab .;", 0.1), (b" ", 0), (b"ab", 0)])
@@ -124,7 +128,7 @@ def test_after_noise_it_still_learns(alphabet, rate):
     assert play(agent, ["micro7.2"], 6000)[0].done
 
 
-@pytest.mark.parametrize("setting", [{"search_rate": 0}, {"learning_rate": -1}, {"search": "no"}])
+@pytest.mark.parametrize("setting", [{"search_rate": 0}, {"learning_rate": -1}, {"search": "no"}, {"guide": "luck"}])
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         agents.make("gradual", **setting)

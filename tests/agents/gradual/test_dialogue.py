@@ -19,6 +19,7 @@ STYLES = {
     "a question that ends in a space": ("echo {}: ", "yes;", "no {}.;", "."),
     "a stop byte inside the question": ("word: {}. now echo it.", "good job! ;", "wrong! {}.;", "."),
     "a question with no mark at its end": ("{} please", "yes;", "no {}.;", "."),
+    "a line feed for every end": ("echo: {}\n", "right\n", "wrong: {}\n", "\n"),
     "answers that end by their length": ("{}>", "{};", "{};", None),
 }
 

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+import pytest
+
+import agents
+from agents.gradual.version_1 import Translator
+from agents.synthesis.language.library import Library
+from experiments.storage import checkpoint
+
+from .lessons import mistakes, play
+
+KEPT = Path(__file__).parents[2] / "experiments" / "kept"
+WORDS = ("words", ("take", ("question",), ("constant", -1)))
+
+
+def word(index):
+    return ("field", ("item", WORDS, ("constant", index)))
+
+
+@pytest.mark.parametrize(
+    ("program", "answer"),
+    [
+        (("sequence", word(-1), ("constant", b"-"), word(5)), b"t-"),
+        (("take", word(1), ("constant", -2)), b"sto"),
+        (("drop", word(1), ("find", word(1), word(2))), b"tone"),
+        (("item", word(1), ("look up", word(2), {b"t": -1})), b"e"),
+        (("spaced", ("each reverse", ("without", WORDS, word(2)))), b"tuc enots"),
+        (("join", ("translate", word(2), {b"t": b"xy"}), ("constant", b"")), b"xy"),
+        (("shared start", word(1), ("constant", b"stop")), b"sto"),
+        (("after", word(1), word(2)), b"one"),
+    ],
+)
+def test_a_program_of_version_1_gives_what_it_gave(program, answer):
+    translator = Translator(bytes(dict.fromkeys([32, *range(256)])))
+    function = Library().compiled(translator.term(program))
+    assert function(translator.value(b"cut stone t.")) == translator.value(answer)
+
+
+def test_an_agent_of_version_1_knows_what_it_had_learned():
+    saved = checkpoint.read(KEPT / "version-1" / "curriculum-gradual-taught")
+    tasks, counts = ["micro9.3", "micro11", "tuning15"], []
+    for state in (saved["agent"]["state"], None):
+        agent = agents.make("gradual")
+        if state:
+            agent.set_state(state)
+        play(agent, ["micro7.1"], 1_500)  # From the mini-tasks' way of speaking back to the usual one.
+        teacher, transcript = play(agent, tasks, 9_000, seed=5)
+        counts.append(mistakes(transcript))
+        assert teacher.done
+    assert counts[0] <= 6 and counts[1] >= 15

@@ -1,0 +1,84 @@
+"""Each test shows a rule a few times, and asks for it on inputs that were not shown."""
+
+from itertools import accumulate
+
+import pytest
+
+from agents.synthesis.language import terms
+from agents.synthesis.learning.notation import Listing, listing
+
+from .problems import chain, induce, lists, with_operations
+
+ON_LISTS = {
+    "two steps": lambda x: sorted(x)[1:],
+    "pieces and literals": lambda x: [7, *x[::-1], x[0]],
+    "a formula for each item": lambda x: [3 * each + 7 for each in x],
+    "modular arithmetic": lambda x: [each % 10 for each in accumulate(x)][::-1],
+    "a test against a neighbour": lambda x: [b for a, b in zip(x, x[1:], strict=False) if b > a],
+    "a choice inside a function": lambda x: [each // 2 if each % 2 == 0 else each for each in x],
+    "a choice between programs": lambda x: x[2:] if len(x) % 2 else x[::-1],
+    "a computed count": lambda x: [max(x)] * len(x),
+}
+
+
+@pytest.mark.parametrize("rule", ON_LISTS.values(), ids=ON_LISTS)
+def test_a_rule_on_lists_is_found(rule):
+    function, _ = induce([(str(x), str(rule(x))) for x in lists(10)], 700_000)
+    assert [function(str(x)) for x in lists(10, seed=1)] == [str(rule(x)) for x in lists(10, seed=1)]
+
+
+ON_TEXTS = {
+    "initials": "Ada King > King, A.; Tom Li > Li, T.; Eve Marsh > Marsh, E.; Bo Chen > Chen, B.",
+    "columns": "x y | ab > AB:x y; zed | c d > C D:zed; k | lmn > LMN:k; p q r | s > S:p q r",
+    "rounding": "3.14159 > 3.1; 27.68 > 27.7; 0.96 > 1.0; 150 > 150.0; 8.249 > 8.2; 19.95 > 20.0",
+    "ranges": "7 > 0-9; 23 > 20-29; 58 > 50-59; 101 > 100-109; 36 > 30-39; 40 > 40-49",
+    "thousands": "1234 > 1,234; 99 > 99; 7654321 > 7,654,321; 50000 > 50,000; 100200 > 100,200",
+    "a table of letters": "abc > qzm; cab > mqz; bad > zqt; dcba > tmzq; add > qtt; dab > tqz",
+}
+
+
+@pytest.mark.parametrize("examples", ON_TEXTS.values(), ids=ON_TEXTS)
+def test_a_rule_on_texts_is_found(examples):
+    *shown, (text, answer) = [each.split(" > ") for each in examples.split("; ")]
+    assert induce(shown, 400_000)[0](text) == answer
+
+
+def test_a_small_language_is_learned_with_its_precedence():
+    sentences = "a > X; b > Y; c > Z; a up > X X; b up > Y Y; a on b > Y X Y; c on a > X Z X; a on b up > Y Y X Y Y"
+    function, _ = induce([each.split(" > ") for each in sentences.split("; ")], 100_000)
+    assert function("c up on b") == "Y Z Z Y"
+
+
+def test_one_wrong_example_does_not_hide_the_rule():
+    pairs = [("red fox", "fox"), ("old owl", "owl"), ("big hen", "qqq"), ("shy deer", "deer"), ("a yak", "yak")]
+    assert induce(pairs, 200_000)[0]("wet seal") == "seal"
+
+
+def test_a_learned_operation_is_usable_inside_a_later_program():
+    secret = ("translate", chain(("rotate", 1)), terms.table({n: (7 * n + 3) % 11 for n in range(11)}))
+    library = with_operations(secret=secret)
+
+    def rule(x):
+        return [*library.function("secret")(tuple(x[:2])), *x[2:][::-1]]
+
+    function, _ = induce([(str(x), str(rule(x))) for x in lists(3, top=11)], 400_000, library)
+    assert function("[1, 2, 3, 4, 5]") == "[6, 10, 5, 4, 3]"
+
+
+def test_the_work_keeps_near_its_budget_on_a_hopeless_problem():
+    _, induction = induce([(str(x), str(y)) for x, y in zip(lists(8), lists(8, seed=1), strict=True)], 300_000)
+    assert 300_000 <= induction.work < 450_000
+
+
+@pytest.mark.parametrize(
+    ("texts", "found"),
+    [
+        (["[]", "[3, -1]"], Listing("[", ", ", "]")),
+        (["5 9", ""], Listing("", " ", "")),
+        (["07 1"], None),
+        (["1 2", "1,2"], None),
+        (["ab"], None),
+    ],
+)
+def test_a_notation_must_write_every_text_again(texts, found):
+    assert listing(texts) == found
