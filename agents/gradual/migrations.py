@@ -70,23 +70,36 @@ def _rules(rules: Saved, translator: Translator, credit: int) -> Saved:
     } | {key: rules[key] for key in ("recent", "present", "mistakes", "chosen", "count")}
 
 
-def _commands(verdicts: Saved, translator: Translator) -> Saved:
-    """The decision list becomes the program of the name that its questions open with."""
-    answers = [answer for _, answer in verdicts["clauses"]]
-    examples = [pair for pair in reversed(verdicts["examples"]) if pair[1] in answers]
-    if len(set(answers)) < 2 or not examples:
-        return {}
-    name = examples[0][0].partition(b" ")[0]
-    examples = list(dict.fromkeys(pair for pair in examples if pair[0].startswith(name + b" ")))[:200]
-    command = {
+def _command(examples: list[Any], programs: list[Any]) -> Saved:
+    """One with no program is retired."""
+    return {
         "examples": (examples, [True] * len(examples)),
-        "programs": [translator.decision_list(verdicts["layout"], verdicts["clauses"])],
+        "programs": programs,
         "merit": (float(len(examples)), True, 0.0),
         "trust": (0, False, None),
         "upsets": [],
-        "effort": (0, 0, False),
+        "effort": (0, 0, not programs),
     }
-    return {name.decode("latin-1"): command}
+
+
+def _commands(council: Saved, translator: Translator) -> Saved:
+    """The rules keep the opening words that they know. The decision list becomes the program of its own."""
+    rules, verdicts = council["rules"], council["verdicts"]
+    trusted = [rule["wins"] for rule in rules["rules"] if rule["foretold"] > rule["failed"]]
+    commands = {
+        trait[1]: _command([], [])
+        for trait, having in rules["precedents"]["having"].items()
+        if trait[0] == "place" and trait[2] == 0 and any((having & wins).bit_count() > 4 for wins in trusted)
+    }
+    answers = [answer for _, answer in verdicts["clauses"]]
+    examples = [pair for pair in reversed(verdicts["examples"]) if pair[1] in answers]
+    if len(set(answers)) > 1 and examples:
+        name = examples[0][0].partition(b" ")[0]
+        examples = list(dict.fromkeys(pair for pair in examples if pair[0].startswith(name + b" ")))[:200]
+        commands[name] = _command(
+            examples, [translator.decision_list(verdicts["layout"], verdicts["clauses"])]
+        )
+    return {name.decode("latin-1"): command for name, command in commands.items()}
 
 
 def _to_version_2(state: Saved) -> Saved:
@@ -110,7 +123,7 @@ def _to_version_2(state: Saved) -> Saved:
     models = {name: council[name] for name in ("facts", "tables", "trials")} | {
         "rules": _rules(rules, translator, credit),
         "commands": {
-            "commands": _commands(council["verdicts"], translator),
+            "commands": _commands(council, translator),
             "asked": "",
             "run": ("", 0),
             "credit": credit,

@@ -26,7 +26,7 @@ REUSE = 0.5  # What each use adds to that.
 # Lengths in bits.
 TYPE_BITS = 2.0  # An operation is one of those for its subject's type, not one of all.
 REPEAT_BITS = 3.0  # To name a term that the program already has.
-PIECE_BITS, IF_BITS = 2.0, 5.0
+PIECE_BITS, IF_BITS, OPERAND_BITS = 2.0, 5.0, 1.0
 LETTER_BITS = 5.0
 
 
@@ -209,6 +209,8 @@ class Library:
             return term[1]
         if head in (terms.OTHERWISE, "write"):  # The notation is the same for all candidates.
             return self.bits(term[1], seen)
+        if head == "again":  # Its operand is one side of a word that has just been tested for.
+            return OPERAND_BITS
         if not (parts := terms.parts(term)):
             return 0
         if term in seen:

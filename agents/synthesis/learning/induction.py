@@ -87,7 +87,8 @@ def is_derived(examples: Sequence[Example]) -> bool:
     for text, answer in zip(texts, answers, strict=True):
         varying = [word for word in words(text[:-1]) if word not in fixed]
         # Arithmetic makes digits, and a substitution makes letters.
-        own = "".join(varying) + SPACE + digits + ascii_lowercase * (len(fixed) < 2)
+        substituted = len(fixed) < 2 or len(answer) in map(len, varying)
+        own = "".join(varying) + SPACE + digits + ascii_lowercase * substituted
         foreign += any(
             each not in own and 2 * sum(each in other for other in answers) <= len(answers) for each in answer
         )
@@ -117,6 +118,7 @@ class Induction:
         self._survey: Survey | None = None
         self._surveyed = 0
         """The work of the stage in which that was made."""
+        self._limit = 0
         self.work = READING_WORK * len(examples) * len(self.reading.problem.roots)
 
     @property
@@ -182,10 +184,10 @@ class Induction:
         """Search until the best program leaves little hope of a shorter one, or the budget is spent."""
         if not budget or self._classify():
             return
-        stage, best, found_at, budget = FIRST_STAGE, self.best(), 0, self.work + budget
+        stage, best, found_at, self._limit = FIRST_STAGE, self.best(), 0, self.work + budget
         rows = self._choose(range(len(self.examples)))
-        while self.work < budget and not (best and self.work >= max(2 * found_at, best.patience)):
-            self._stage(rows, min(stage, max(budget - self.work, FIRST_STAGE)))
+        while self.work < self._limit and not (best and self.work >= max(2 * found_at, best.patience)):
+            self._stage(rows, min(stage, max(self._limit - self.work, FIRST_STAGE)))
             if (newest := self.best()) and (
                 not best or newest.gain > best.gain + 1 or newest.rows != best.rows
             ):
@@ -255,7 +257,7 @@ class Induction:
         problem, (library, learned, *_) = self.reading.problem, self._means
         if not self._survey or work > 4 * self._surveyed:
             if problem.kind == TEXT and not self._classes and (not self._mixture or work > 8 * FIRST_STAGE):
-                self._recurse(4 * work)
+                self._recurse(min(4 * work, max(self._limit - self.work, 4 * FIRST_STAGE)))
             effort = min(2 * work if self._classes else work // 2, MOST_SURVEY_WORK)
             self._survey, self._surveyed = Survey(problem, library, learned, effort), work
             self.work += self._survey.work + TABLES_WORK

@@ -79,7 +79,7 @@ def test_the_alphabet_learned_in_one_task_serves_another():
             yield env.Question(f"two before {chr(99 + index)} is.", f"{chr(97 + index)}.")
 
     agent = agents.make("gradual")
-    play(agent, ["micro14"], 10_000, threshold=8)
+    play(agent, ["micro14"], 10_000, threshold=14)
     teacher, transcript = play(agent, [reworded], 10_000)
     assert teacher.done and mistakes(transcript) <= 4
 
@@ -96,7 +96,7 @@ def test_it_explains_itself_in_programs():
     assert agent.explain() == [
         "feedback ends at ';', a question at '.'",
         "an answer ends at '.'; corrections show it after 'wrong! ' and before ';'",
-        "interleave: = words, then item 1, then intersperse (item -1)",
+        "answer = words, then item 1, then intersperse (words, then item -1)",
     ]
 
 
@@ -114,9 +114,9 @@ def test_a_frozen_network_keeps_its_weights():
 def test_rewards_may_be_numpy_numbers():
     agent, (_, expected) = agents.make("gradual"), play(agents.make("gradual"), ["micro7.2"], 400)
     rewards = np.array([0, *(reward for _, _, reward in expected)], np.float32)
-    assert [agent.step(np.int64(step[0]), reward) for step, reward in zip(expected, rewards, strict=False)] == [
-        reply for _, reply, _ in expected
-    ]
+    assert [
+        agent.step(np.int64(step[0]), reward) for step, reward in zip(expected, rewards, strict=False)
+    ] == [reply for _, reply, _ in expected]
 
 
 @pytest.mark.parametrize(("alphabet", "rate"), [(range(256), 0.3), (b"ab .;", 0.1), (b" ", 0), (b"ab", 0)])
@@ -128,7 +128,9 @@ def test_after_noise_it_still_learns(alphabet, rate):
     assert play(agent, ["micro7.2"], 6000)[0].done
 
 
-@pytest.mark.parametrize("setting", [{"search_rate": 0}, {"learning_rate": -1}, {"search": "no"}, {"guide": "luck"}])
+@pytest.mark.parametrize(
+    "setting", [{"search_rate": 0}, {"learning_rate": -1}, {"search": "no"}, {"guide": "luck"}]
+)
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         agents.make("gradual", **setting)

@@ -38,7 +38,7 @@ def test_fixed_text_that_belongs_to_the_answer_is_found_when_a_reading_is_refuse
 
 
 def test_it_finds_its_way_after_the_teacher_breaks_off_in_mid_sentence():
-    agent = agents.make("gradual")
+    agent = agents.make("gradual", search_rate=10)
     play(agent, ["micro7.2", lesson("guess {}.", lambda word: str(sum(word.encode()) ** 3))], 3001)
     assert play(agent, [lesson("flip {}?", lambda word: word[::-1], "yes|", "no, {}!|", "!")], 2500)[0].done
 

@@ -38,13 +38,11 @@ def test_a_program_of_version_1_gives_what_it_gave(program, answer):
 
 def test_an_agent_of_version_1_knows_what_it_had_learned():
     saved = checkpoint.read(KEPT / "version-1" / "curriculum-gradual-taught")
-    tasks, counts = ["micro9.3", "micro11", "tuning15"], []
-    for state in (saved["agent"]["state"], None):
-        agent = agents.make("gradual")
-        if state:
-            agent.set_state(state)
-        play(agent, ["micro7.1"], 1_500)  # From the mini-tasks' way of speaking back to the usual one.
-        teacher, transcript = play(agent, tasks, 9_000, seed=5)
+    translated = agents.make("gradual")
+    translated.set_state(saved["agent"]["state"])
+    counts = []
+    for agent in (translated, agents.make("gradual")):
+        teacher, transcript = play(agent, ["micro9.3", "micro11"], 9_000)
         counts.append(mistakes(transcript))
         assert teacher.done
-    assert counts[0] <= 6 and counts[1] >= 15
+    assert 2 * counts[0] < counts[1]

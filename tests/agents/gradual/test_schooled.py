@@ -2,8 +2,7 @@
 
 import functools
 import random
-
-import pytest
+from itertools import accumulate
 
 import agents
 import env
@@ -84,14 +83,17 @@ def test_without_reuse_nothing_becomes_an_operation():
     assert agent.built_on() == {}
 
 
-def test_a_later_command_repairs_the_one_that_it_is_built_on():
+def test_a_command_is_repaired_for_all_that_is_built_on_it():
     def clip(items):
-        return items[:6][::-1]
+        return [each % 10 for each in accumulate(items[:6])]
 
-    agent = schooled()
-    taught(agent, on_lists("clip", clip, range(2, 7)))  # No list shows that it stops at six.
-    taught(agent, on_lists("both", lambda x: clip(x) + goza([0]) + clip(x[1:]), [3, 4, 5, 6, 6, 6, 9]))
-    assert taught(agent, on_lists("clip", clip, range(7, 11))) == [0]
+    def both(items):
+        return clip(sorted(items))[::-1]
+
+    agent, short, long = schooled(), range(2, 7), range(8, 11)  # No short list shows that it stops at six.
+    taught(agent, on_lists("clip", clip, short), on_lists("both", both, short))
+    repairing, after = taught(agent, on_lists("clip", clip, long), on_lists("both", both, long))
+    assert 0 < repairing <= 2 and after == 0
 
 
 def test_a_hopeless_task_does_not_spoil_the_next():
@@ -108,10 +110,9 @@ def test_dull_data_get_little_work():
     assert agent.work - before < 6_000_000
 
 
-@pytest.mark.parametrize("seed", [0])
-def test_it_sits_an_exam_whose_test_questions_get_no_reward(seed):
+def test_it_sits_an_exam_whose_test_questions_get_no_reward():
     agent, problems = schooled(search_rate=40), read_problems(SAMPLE)
-    teacher = env.Environment(exam_tasks(problems, seed)[0], seed)
+    teacher = env.Environment(exam_tasks(problems, 0)[0], 0)
     byte, reward, solved = teacher.reset(), 0, []
     while not teacher.done:
         instance = teacher.instance

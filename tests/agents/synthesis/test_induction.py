@@ -1,6 +1,6 @@
 """Each test shows a rule a few times, and asks for it on inputs that were not shown."""
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pytest
 
@@ -14,7 +14,7 @@ ON_LISTS = {
     "pieces and literals": lambda x: [7, *x[::-1], x[0]],
     "a formula for each item": lambda x: [3 * each + 7 for each in x],
     "modular arithmetic": lambda x: [each % 10 for each in accumulate(x)][::-1],
-    "a test against a neighbour": lambda x: [b for a, b in zip(x, x[1:], strict=False) if b > a],
+    "a test against a neighbour": lambda x: [b for a, b in pairwise(x) if b > a],
     "a choice inside a function": lambda x: [each // 2 if each % 2 == 0 else each for each in x],
     "a choice between programs": lambda x: x[2:] if len(x) % 2 else x[::-1],
     "a computed count": lambda x: [max(x)] * len(x),
@@ -44,13 +44,21 @@ def test_a_rule_on_texts_is_found(examples):
 
 
 def test_a_small_language_is_learned_with_its_precedence():
-    sentences = "a > X; b > Y; c > Z; a up > X X; b up > Y Y; a on b > Y X Y; c on a > X Z X; a on b up > Y Y X Y Y"
+    sentences = (
+        "a > X; b > Y; c > Z; a up > X X; b up > Y Y; a on b > Y X Y; c on a > X Z X; a on b up > Y Y X Y Y"
+    )
     function, _ = induce([each.split(" > ") for each in sentences.split("; ")], 100_000)
     assert function("c up on b") == "Y Z Z Y"
 
 
 def test_one_wrong_example_does_not_hide_the_rule():
-    pairs = [("red fox", "fox"), ("old owl", "owl"), ("big hen", "qqq"), ("shy deer", "deer"), ("a yak", "yak")]
+    pairs = [
+        ("red fox", "fox"),
+        ("old owl", "owl"),
+        ("big hen", "qqq"),
+        ("shy deer", "deer"),
+        ("a yak", "yak"),
+    ]
     assert induce(pairs, 200_000)[0]("wet seal") == "seal"
 
 
@@ -66,7 +74,9 @@ def test_a_learned_operation_is_usable_inside_a_later_program():
 
 
 def test_the_work_keeps_near_its_budget_on_a_hopeless_problem():
-    _, induction = induce([(str(x), str(y)) for x, y in zip(lists(8), lists(8, seed=1), strict=True)], 300_000)
+    _, induction = induce(
+        [(str(x), str(y)) for x, y in zip(lists(8), lists(8, seed=1), strict=True)], 300_000
+    )
     assert 300_000 <= induction.work < 450_000
 
 

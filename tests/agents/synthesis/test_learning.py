@@ -59,8 +59,8 @@ def problem(body):
 def work_to_reach(body, guide):
     task = problem(body)
     bank = Bank(task, Library(), [], guide)
-    bank.wanted["numbers"] = [task.targets[0].__eq__]
-    while task.targets not in bank.seen["numbers"]:
+    bank.wanted["numbers"] = [{task.targets[0]}.__contains__]
+    while task.targets not in bank.seen["numbers"] and bank.work < 3_000_000:
         bank.run(2_000)
     return bank.work
 
