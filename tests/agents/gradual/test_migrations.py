@@ -9,7 +9,7 @@ from experiments.storage import checkpoint
 
 from .lessons import mistakes, play
 
-KEPT = Path(__file__).parents[2] / "experiments" / "kept"
+TAUGHT = Path(__file__).parent / "version-1"  # Release 0.1, after micro9.3, micro11 and ten other tasks.
 WORDS = ("words", ("take", ("question",), ("constant", -1)))
 
 
@@ -37,7 +37,7 @@ def test_a_program_of_version_1_gives_what_it_gave(program, answer):
 
 
 def test_an_agent_of_version_1_knows_what_it_had_learned():
-    saved = checkpoint.read(KEPT / "version-1" / "curriculum-gradual-taught")
+    saved = checkpoint.read(TAUGHT)
     translated = agents.make("gradual")
     translated.set_state(saved["agent"]["state"])
     counts = []

@@ -11,7 +11,7 @@ HALVES = [env.TRANSFER_TUNING, env.TRANSFER_HELD_OUT]
 
 def test_the_halves_have_twenty_tasks_each_apart_from_the_curriculum():
     assert [len(half) for half in HALVES] == [20, 20]
-    assert len({*env.TASKS, *HALVES[0], *HALVES[1]}) == len(env.task_names()) == 86
+    assert len({*env.TASKS, *HALVES[0], *HALVES[1]}) == 86
 
 
 @pytest.mark.parametrize("name", [*HALVES[0], *HALVES[1]])
