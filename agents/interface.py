@@ -15,6 +15,10 @@ class Observation(NamedTuple):
     dtype: Any
 
 
+class FrameStack(Observation):
+    """The first axis holds the latest frames, oldest first. An episode's first one fills in at its start."""
+
+
 class Resumable(Protocol):
     """An agent whose whole state is plain data."""
 

@@ -1,6 +1,7 @@
 """Start and resume runs from Python. Nothing here prints."""
 
 import contextlib
+import dataclasses
 import os
 import pkgutil
 import sys
@@ -16,7 +17,7 @@ from experiments.runs.course import Course
 from experiments.runs.loop import Run
 from experiments.runs.provenance import Provenance
 from experiments.runs.recorder import Recorder
-from experiments.settings import Settings
+from experiments.settings import ControlSettings, Settings
 from experiments.storage import checkpoint, migrations
 from experiments.storage.folder import CHECKPOINT, Folder
 from experiments.user_code import fingerprints, generators
@@ -50,7 +51,8 @@ def start(settings: Settings, out: Path | str | None = None, agent: Any = None) 
             if source is not None:
                 course.check_fit(source)
                 _set_agent(course, source)
-                course.take_over(source)
+                if not settings.evaluate:
+                    course.take_over(_owed(source))
                 origin.take_over(source)
             started = Run(course, Recorder(course, origin))
             started.recorder.begin()
@@ -85,13 +87,40 @@ def resume(path: Path | str, agent: Any = None, /, accept_edits: bool = False, *
         course, origin = _open(settings, path, agent, resources)
         origin.restore(saved, edited)
         course.edited_at = saved["steps"] if edited else origin.last_edit
-        course.restore(saved, replay=saved["agent"] is None)
-        if saved["agent"] is not None:
+        # An evaluation saves the agent as it found it, and steps it from there.
+        if settings.evaluate and saved["agent"] is not None:
+            _set_agent(course, saved)
+        course.restore(saved, replay=settings.evaluate or saved["agent"] is None)
+        if not settings.evaluate and saved["agent"] is not None:
             _set_agent(course, saved)
         resumed = Run(course, Recorder(course, origin))
         resumed.recorder.reopen(saved)
         resumed.resources.push(resources.pop_all())
     return resumed.begin()
+
+
+def load_agent(path: Path | str, evaluate: bool = True, **changes: Any) -> Any:
+    """The agent saved in this run folder. `changes` are settings of the agent, as under --agent-from."""
+    saved = _with_agent(Path(path))
+    before = resolution.saved_settings(path, saved)
+    given = dataclasses.replace(
+        before, agent_from=str(path), agent_settings=changes, evaluate=evaluate, frozen=False, device="cpu"
+    )
+    with contextlib.ExitStack() as resources:
+        course, _ = _open(resolution.resolve(given), Path(path), None, resources)
+        _set_agent(course, saved)
+        course.close()
+        resources.pop_all()
+    return course.learner.agent
+
+
+def load_environment(path: Path | str) -> Any:
+    """A fresh Gymnasium environment like that of this run of `control`, in its agent's terms."""
+    from experiments.runs import environments  # Gymnasium is slow to load.
+
+    if not isinstance(settings := resolution.saved_settings(path), ControlSettings):
+        raise BadInput(f"{path} holds a run of experiments.{settings.command}, which has no environment")
+    return environments.make(settings)
 
 
 def _open(
@@ -113,6 +142,12 @@ def _open(
         if learner.freezes is None:
             raise BadInput(f"--frozen needs an agent with an attribute frozen, and {settings.agent} has none")
         learner.freezes.frozen = True
+    if settings.evaluate:
+        if learner.evaluates is None:
+            raise BadInput(
+                f"--evaluate needs an agent with an attribute evaluating, and {settings.agent} has none"
+            )
+        learner.evaluates.evaluating = True
     course.enrol(learner)
     signals.check()
     return course, Provenance(settings, [*given, *course.modules])
@@ -134,6 +169,13 @@ def _set_agent(course: Course, saved: dict[str, Any]) -> None:
         saves.set_state(migrations.with_tensors(state))
     if "generators" in saved["agent"]:
         generators.set_state(saved["agent"]["generators"])
+    if course.settings.evaluate:
+        course.evaluated = {"agent": saved["agent"] | {"state": saves.get_state()}, "owed": _owed(saved)}
+
+
+def _owed(saved: dict[str, Any]) -> Any:
+    """The inputs that the saved agent was about to be given. An evaluation passes them on unused."""
+    return saved.get("owed", saved["inputs"])
 
 
 def _with_agent(path: Path) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The settings of a run: one definition for its flags, its help and its saved form."""
 
+import ast
 import dataclasses
 import math
 import os
@@ -36,6 +37,8 @@ class Settings:
     """Start with the agent saved in this run folder, and with its settings."""
     frozen: bool = False
     """Stop the agent's gradient updates."""
+    evaluate: bool = False
+    """Change nothing in the agent. It takes random actions only with --epsilon."""
     checkpoint_every: int | None = None
     """Steps between checkpoints. Without it they come every few seconds, in at most 2% of the time."""
 
@@ -162,6 +165,10 @@ class ControlSettings(Settings):
     """A built-in agent (listed above), or your own as module:Name."""
     env: Annotated[str, Flag("ID")] = "CartPole-v1"
     """A Gymnasium environment with discrete actions; module:ID imports the module that registers it."""
+    env_args: Annotated[tuple[str, ...], Flag("NAME=VALUE")] = ()
+    """Arguments for the environment, such as is_slippery=False. A value is a Python literal, or else text."""
+    preprocess: bool = True
+    """Play an ALE game as the Atari 100k benchmark does. Otherwise it comes as Gymnasium makes it."""
     max_steps: int | None = 100_000
     target_return: Annotated[float | None, Flag("R")] = None
     """End the run once the last episodes average this return."""
@@ -173,6 +180,25 @@ class ControlSettings(Settings):
         self._require_count("target_episodes", 1, 10_000)
         if self.target_return is not None and not math.isfinite(self.target_return):
             raise BadInput(f"--target-return must be a finite number, not {self.target_return!r}")
+        if isinstance(self.env_args, str):
+            raise BadInput(f"--env-args takes a list of NAME=VALUE, not {self.env_args!r}")
+        spelt = tuple(f"{name}={value!r}" for name, value in sorted(self.arguments().items()))
+        object.__setattr__(self, "env_args", spelt)
+
+    def arguments(self) -> dict[str, Any]:
+        """`env_args`, as the environment takes them."""
+        return dict(map(_argument, self.env_args))
+
+
+def _argument(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.isidentifier()):
+        raise BadInput(f"--env-args takes NAME=VALUE, not {text!r:.60}")
+    try:
+        # As text, `false` would count as true.
+        return name, ast.literal_eval(value.title() if value.lower() in ("true", "false", "none") else value)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return name, value
 
 
 COMMANDS: dict[str, type[Settings]] = {

@@ -26,6 +26,16 @@ class ModelSettings:
 class ControllerSettings(ModelSettings):
     """The published agent: a Q-network chooses among the models."""
 
+    ADJUSTABLE = (
+        "first_dropout",
+        "second_dropout",
+        "discount",
+        "batch_size",
+        "learning_rate",
+        "mixed_precision",
+    )
+    """The settings on which the saved state does not depend."""
+
     width: int = 128
     """The size of a byte's embedding and of each hidden layer."""
     first_dropout: float = 0.1

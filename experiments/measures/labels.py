@@ -53,7 +53,7 @@ def _words(conditions: Conditions, others: list[Conditions], defaults: Condition
         if any(not same(other["agent_settings"].get(name), value) for other in same_design):
             yield _word(name, value)
     for name, value in conditions.items():
-        usual = value is False or value == defaults.get(name) or value == env.TASKS
+        usual = value in (defaults.get(name), env.TASKS) or (value is False and not defaults.get(name))
         if name not in SHOWN_ELSEWHERE and not usual and any(other[name] != value for other in others):
             yield _word(name, value)
     yield from dict.fromkeys(cause for cause, _ in conditions["changes"])
@@ -66,9 +66,12 @@ def _word(name: str, value: Any) -> str:
         return f"on {'+'.join(value)}" if len(value) < 3 else f"on {value[0]}..{value[-1]} ({len(value)})"
     if value is True:
         return name
+<<<<<<< HEAD
     if isinstance(value, str) and len(value) > LONGEST_VALUE:  # Such as a prompt.
         digest = hashlib.sha256(ascii(value).encode()).hexdigest()
         value = f"{value[: LONGEST_VALUE // 2]}…{digest[:SHORT_DIGEST]}"
+=======
+>>>>>>> 3948dbf (Play Atari, pass arguments, record videos and evaluate in control)
     return f"{name}={'+'.join(map(str, value)) if isinstance(value, list | tuple) else value}"
 
 

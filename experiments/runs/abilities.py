@@ -19,6 +19,11 @@ class Freezes(Protocol):
 
 
 @runtime_checkable
+class Evaluates(Protocol):
+    evaluating: bool
+
+
+@runtime_checkable
 class Explains(Protocol):
     def explain(self) -> Iterable[object]: ...
 
@@ -63,6 +68,7 @@ class Learner:
         """What the run calls `step` on: the agent itself, unless that takes whole turns."""
         self.saves = agent if isinstance(agent, Saves) else None
         self.freezes = agent if isinstance(agent, Freezes) else None
+        self.evaluates = agent if isinstance(agent, Evaluates) else None
         self.explains = agent if isinstance(agent, Explains) else None
         self.builds = agent if isinstance(agent, Builds) else None
         self.logs = agent if isinstance(agent, Logs) and callable(agent.scalars) else None

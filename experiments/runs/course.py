@@ -35,6 +35,8 @@ class Course(abc.ABC, Generic[S]):
         self.edited_at: int | None = None
         """The step of the last edit that the user accepted. Up to there, the code need not repeat itself."""
         self._replayed = 0
+        self.evaluated: dict[str, Any] = {}
+        """Under --evaluate, the agent as it was given. Checkpoints hold it in place of the live one."""
         self.modules: list[str] = []
         """The user's modules that it uses, beside those that the settings name."""
 
@@ -71,6 +73,10 @@ class Course(abc.ABC, Generic[S]):
     def status(self) -> str:
         """Where it stands, in a few words."""
 
+    def remarks(self) -> list[str]:
+        """What the user should know before it starts."""
+        return []
+
     @abc.abstractmethod
     def summary(self) -> dict[str, Any]:
         """Its part of result.json. An iterator stands for a long list."""
@@ -87,8 +93,8 @@ class Course(abc.ABC, Generic[S]):
         """Refuse the agent of another run's checkpoint, if it cannot work here."""
 
     @abc.abstractmethod
-    def take_over(self, saved: dict[str, Any]) -> None:
-        """Settle what that other run still owed the learner, which now has its state."""
+    def take_over(self, inputs: Any) -> None:
+        """Settle the `inputs` that the other run still owed the learner, which now has its state."""
 
     def close(self) -> None:
         """Close what it has opened."""

@@ -106,7 +106,11 @@ class Recorder(Tracker):
     def _write_checkpoint(self) -> None:
         course, settings, agent = self._course, self._course.settings, None
         # At step 0 the settings make the agent, and its arrays need not be fetched.
-        if course.learner.saves is not None and (course.steps or settings.agent_from):
+        if (
+            course.learner.saves is not None
+            and not settings.evaluate
+            and (course.steps or settings.agent_from)
+        ):
             agent = {"state": course.learner.saves.get_state()}
             if self.provenance.modules:
                 agent["generators"] = generators.get_state()
@@ -117,6 +121,7 @@ class Recorder(Tracker):
             "agent": agent,
             **self.provenance.get_state(),
             **course.get_state(),
+            **course.evaluated,
         }
         write_atomically(course.folder / CHECKPOINT, checkpoint.encode(data))
         self.saved_at = course.steps

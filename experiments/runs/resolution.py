@@ -1,5 +1,6 @@
 """From the settings as they were given to the one value that a run uses and saves. It loads no JAX."""
 
+import contextlib
 import dataclasses
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeVar, runtime_checkable
@@ -34,9 +35,13 @@ def resolve(given: S, agent: Any = None) -> S:
     """A new run's settings, with every task, default and inherited value spelt out."""
     if agent is not None and given.agent in learners.built_in(given.command):
         given = dataclasses.replace(given, agent=f"{type(agent).__module__}:{type(agent).__qualname__}")
+    asked = given.agent_settings
     if given.agent_from is not None:
         given = _inheriting(given, saved_settings(given.agent_from))
-    return _complete(given, agent is not None)
+    settings = _complete(given, agent is not None)
+    if settings.evaluate and "epsilon" in _adjustable(settings) and asked.get("epsilon") is None:
+        return dataclasses.replace(settings, agent_settings=settings.agent_settings | {"epsilon": 0.0})
+    return settings
 
 
 def resolve_resumed(saved: Settings, changes: dict[str, Any], agent: Any = None) -> Settings:
@@ -46,6 +51,8 @@ def resolve_resumed(saved: Settings, changes: dict[str, Any], agent: Any = None)
     own = changes.pop("agent_settings", {})
     if "tasks" in changes:
         changes["tasks"] = tasks.expand(changes["tasks"])
+    if "env_args" in changes:
+        changes["env_args"] = ControlSettings(env_args=changes["env_args"]).env_args
     for name in changes.keys() - vars(saved).keys():
         raise BadInput(f"a run of experiments.{saved.command} has no setting {name!r}")
     kept = {name: value for name, value in changes.items() if name not in (*saved.LIMITS, *saved.INCIDENTAL)}
@@ -88,6 +95,13 @@ def saved_settings(folder: Path | str, saved: dict[str, Any] | None = None) -> S
     return dataclasses.replace(settings, agent_settings=own)
 
 
+def environment_of(saved: Settings, named: str | None) -> dict[str, Any]:
+    """What a saved run passes on of its environment. That is nothing, if the flags have `named` another."""
+    if not isinstance(saved, ControlSettings) or named not in (None, saved.env):
+        return {}
+    return {"env": saved.env, "env_args": saved.env_args, "preprocess": saved.preprocess}
+
+
 def _complete(settings: S, own_agent: bool) -> S:
     spelt: dict[str, Any] = {}
     if isinstance(settings, CurriculumSettings):
@@ -107,9 +121,10 @@ def _complete(settings: S, own_agent: bool) -> S:
 
 
 def _observation(settings: ControlSettings) -> agents.Observation:
-    from experiments.runs import spaces  # Gymnasium is slow to load.
+    from experiments.runs import environments  # Gymnasium is slow to load.
 
-    return spaces.observation_of(settings.env)
+    with contextlib.closing(environments.make(settings)) as environment:
+        return environment.observation
 
 
 def _inheriting(given: S, source: Settings) -> S:
@@ -122,15 +137,27 @@ def _inheriting(given: S, source: Settings) -> S:
         )
     if source.agent == learners.REMOTE:
         raise BadInput(f"{given.agent_from} holds no saved agent: its learner was remote")
+<<<<<<< HEAD
     if source.agent == learners.LLM:
         endpoint.require_trusted(source.agent_settings, given.agent_settings)
     known = {name: value for name, value in given.agent_settings.items() if name in source.agent_settings}
     _require_same(source.agent_settings, known, "--agent-from")
     inherited: dict[str, Any] = {"agent_settings": given.agent_settings | source.agent_settings}
+=======
+    fixed = source.agent_settings.keys() - _adjustable(source)
+    kept = {name: value for name, value in given.agent_settings.items() if name in fixed}
+    _require_same(source.agent_settings, kept, "--agent-from")
+    inherited: dict[str, Any] = {"agent_settings": source.agent_settings | given.agent_settings}
+>>>>>>> 3948dbf (Play Atari, pass arguments, record videos and evaluate in control)
     # What the agent knows holds only under the permutation that it learned with.
     if isinstance(source, TeachingSettings) and source.scramble and _leaves_scramble_open(given):
         inherited["scramble_seed"] = source.seed if source.scramble_seed is None else source.scramble_seed
     return dataclasses.replace(given, **inherited)
+
+
+def _adjustable(settings: Settings) -> set[str]:
+    """The agent's settings on which its saved state does not depend."""
+    return set(getattr(learners.built_in(settings.command).get(settings.agent), "ADJUSTABLE", ()))
 
 
 def _leaves_scramble_open(given: Any) -> bool:

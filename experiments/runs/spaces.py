@@ -1,57 +1,78 @@
-"""Open a Gymnasium environment, and put its spaces in the agents' terms."""
+"""A Gymnasium environment in the agents' terms: numbered actions, one array to see, and plain rewards."""
 
-import contextlib
-import importlib.util
 import itertools
 import math
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.wrappers import FrameStackObservation
 
-import agents
-from experiments.cli.errors import BadInput, raised_by_user
-from experiments.user_code.loading import search_current_folder
+from agents.interface import FrameStack, Observation
+from experiments.cli.errors import BadInput, LearnerError
 
 MOST_ACTIONS = 4096
 LARGEST_OBSERVATION = 1 << 22
 
 
-def make_environment(name: str) -> gymnasium.Env:
-    search_current_folder()
-    if name.lower().startswith("minatar/") and "MinAtar/Breakout-v1" not in gymnasium.registry:
-        if importlib.util.find_spec("minatar") is None:
-            raise BadInput(f"{name} needs the minatar extra: in the checkout, pip install '.[minatar]'")
-        importlib.import_module("minatar.gym").register_envs()
-    try:
-        with warnings.catch_warnings():
-            # MinAtar's v0 and v1 are two action sets, not an old and a new version.
-            warnings.filterwarnings("ignore", message=".*is out of date")
-            return gymnasium.make(name)
-    except (gymnasium.error.DependencyNotInstalled, ModuleNotFoundError) as error:
-        raise BadInput(f"cannot open {name!r}, for want of a package: {error}") from None
-    except gymnasium.error.Error as error:
-        raise BadInput(
-            f"unknown environment {name!r}: {str(error).rstrip('.')}; gymnasium.pprint_registry() lists them"
-        ) from None
-    except (ImportError, TypeError, ValueError) as error:
-        if raised_by_user(error):
-            raise
-        raise BadInput(f"cannot open {name!r}: {error}") from None
+class AgentView(gymnasium.Wrapper):
+    """What it returns is a copy, since an environment may write its next observation into the same array.
+
+    A built-in agent is shown every `Box` in its own shape, and finite numbers only.
+    """
+
+    def __init__(self, environment: gymnasium.Env, name: str, built_in: bool) -> None:
+        super().__init__(environment)
+        self._name = name
+        count, self._action_of = _actions(name, environment.action_space)
+        self.action_space = spaces.Discrete(count)
+        self.left_out = list(_left_out(environment.observation_space))
+        """The parts of the observation that are not shown."""
+        space, self._numbers_of = _numbers(environment.observation_space)
+        if space is None:
+            raise BadInput(
+                f"{name} has {type(environment.observation_space).__name__} observations of no fixed size; "
+                "register it with a wrapper that makes them a Box"
+            )
+        if (size := math.prod(space.shape)) > LARGEST_OBSERVATION:
+            raise BadInput(
+                f"{name} has observations of {size:,} numbers; the limit is {LARGEST_OBSERVATION:,}"
+            )
+        image = len(space.shape) == 3
+        shape = space.shape if image or (built_in and space.shape) else (size,)
+        dtype = np.dtype(space.dtype if image and space.dtype in (np.bool_, np.uint8) else np.float32)
+        kind = FrameStack if shape == space.shape and _stacks_frames(environment) else Observation
+        self.observation = kind(shape, dtype)
+        self._finite_only = built_in and dtype == np.float32
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[np.ndarray, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        return self._shown(observation), info
+
+    def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        observation, reward, terminated, truncated, info = self.env.step(self._action_of(action))
+        if type(reward) is not float:
+            try:
+                reward = float(np.asarray(reward).item())
+            except (TypeError, ValueError):
+                raise LearnerError(f"{self._name} gave the reward {reward!r:.60}, not one number") from None
+        return self._shown(observation), reward, bool(terminated), bool(truncated), info
+
+    def _shown(self, observation: Any) -> np.ndarray:
+        shape, dtype = self.observation
+        try:
+            numbers = np.array(self._numbers_of(observation), dtype, order="C").reshape(shape)
+        except (KeyError, IndexError, TypeError, ValueError):
+            raise LearnerError(f"{self._name} gave an observation that its space does not hold") from None
+        if self._finite_only and not np.isfinite(numbers).all():
+            raise LearnerError(f"{self._name} gave an observation that holds NaN or an infinity")
+        return numbers
 
 
-def observation_of(name: str) -> agents.Observation:
-    """What an agent would see there. It refuses an environment that no agent can work in."""
-    with contextlib.closing(make_environment(name)) as environment:
-        actions_of(name, environment.action_space)
-        return observations_of(name, environment.observation_space)[0]
-
-
-def actions_of(name: str, space: spaces.Space) -> Sequence[Any]:
-    """The environment's action for each of the agent's. Several discrete parts give every combination."""
+def _actions(name: str, space: spaces.Space) -> tuple[int, Callable[[int], Any]]:
+    """How many there are, and the environment's form of each. Several parts give every combination."""
     if isinstance(space, spaces.Discrete):
         starts, counts = [int(space.start)], [int(space.n)]
     elif isinstance(space, spaces.MultiDiscrete):
@@ -67,26 +88,54 @@ def actions_of(name: str, space: spaces.Space) -> Sequence[Any]:
         raise BadInput(f"{name} has more than {MOST_ACTIONS:,} actions; wrap it to offer fewer")
     parts = [range(start, start + count) for start, count in zip(starts, counts, strict=True)]
     if isinstance(space, spaces.Discrete):
-        return parts[0]
-    return [np.array(action, space.dtype).reshape(space.shape) for action in itertools.product(*parts)]
+        return counts[0], parts[0].__getitem__
+    actions = list(itertools.product(*parts))
+    # A new array each time, since the environment may write into it.
+    return len(actions), lambda number: np.array(actions[number], space.dtype).reshape(space.shape)
 
 
-def observations_of(name: str, space: spaces.Space) -> tuple[agents.Observation, Callable[[Any], np.ndarray]]:
-    """What the agent sees, and the function that makes it. Discrete parts are one-hot, the rest is flattened.
+def _parts(space: spaces.Space) -> dict[Any, spaces.Space]:
+    if isinstance(space, spaces.Dict):
+        return dict(space.spaces)
+    return dict(enumerate(space.spaces)) if isinstance(space, spaces.Tuple) else {}
 
-    The function copies, because an environment may write its next observation into the same array.
-    """
-    if not space.is_np_flattenable:
-        raise BadInput(
-            f"{name} has {type(space).__name__} observations of no fixed size; "
-            "register it with a wrapper that makes them a Box"
-        )
-    if (size := spaces.flatdim(space)) > LARGEST_OBSERVATION:
-        raise BadInput(f"{name} has observations of {size:,} numbers; the limit is {LARGEST_OBSERVATION:,}")
-    if isinstance(space, spaces.Box) and len(space.shape) == 3:
-        dtype = np.dtype(space.dtype if space.dtype in (np.bool_, np.uint8) else np.float32)
-        return agents.Observation(space.shape, dtype), lambda seen: np.array(seen, dtype, order="C")
-    vector = agents.Observation((int(size),), np.dtype(np.float32))
+
+def _has_fixed_size(space: spaces.Space) -> bool:
+    try:
+        return space.is_np_flattenable
+    except NotImplementedError:  # A space of the environment's own, such as MiniGrid's mission.
+        return False
+
+
+def _numbers(space: spaces.Space) -> tuple[Any, Callable[[Any], Any]]:
+    """The `Box` of the parts that have a fixed size, or None, and how an observation becomes one of it."""
     if isinstance(space, spaces.Box):
-        return vector, lambda seen: np.array(seen, np.float32).ravel()
-    return vector, lambda seen: np.array(spaces.flatten(space, seen), np.float32)
+        return space, lambda observation: observation
+    if _has_fixed_size(space):
+        return spaces.flatten_space(space), lambda observation: spaces.flatten(space, observation)
+    kept = {key: part for key, each in _parts(space).items() if (part := _numbers(each))[0] is not None}
+    if not kept:
+        return None, lambda observation: None
+    if len(kept) == 1:
+        ((key, (box, numbers_of)),) = kept.items()
+        return box, lambda observation: numbers_of(observation[key])
+    return (
+        spaces.flatten_space(spaces.Tuple([box for box, _ in kept.values()])),
+        lambda observation: np.concatenate([np.ravel(of(observation[key])) for key, (_, of) in kept.items()]),
+    )
+
+
+def _left_out(space: spaces.Space, path: str = "observation") -> Iterator[str]:
+    if not (_parts(space) or _has_fixed_size(space)):
+        yield path
+    for key, part in _parts(space).items():
+        yield from _left_out(part, f"{path}[{key!r}]")
+
+
+def _stacks_frames(environment: gymnasium.Env) -> bool:
+    """Whether the wrapper that last changed the observations stacks them as a `FrameStack` says."""
+    while isinstance(environment, gymnasium.Wrapper) and environment._observation_space is None:
+        if isinstance(environment, gymnasium.ObservationWrapper):
+            return False
+        environment = environment.env
+    return isinstance(environment, FrameStackObservation) and environment.padding_type == "reset"

@@ -87,6 +87,8 @@ def report_control(course: "Control") -> None:
         )
     _print_table(rows)
     print(f"{visible(course.status())}, after {course.steps:,} steps.")
+    if protocol := course.protocol():
+        print(f"Protocol: {protocol['name']}. The returns are {protocol['returns']}.")
     count, target, step = course.settings.target_episodes, course.settings.target_return, course.reached_at
     if course.stopped == "target":
         print(f"Stopped: the last {count:,} episodes averaged at least {target:g} at step {step:,}.")

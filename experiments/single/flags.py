@@ -81,6 +81,6 @@ def _read_ahead(kind: type[Settings], words: Sequence[str]) -> dict[str, Any]:
             raise BadInput(
                 f"{folder} holds a run of another command; use python -m experiments.{saved.command}"
             )
-        kept = ("agent", "env", "device") if resume else ("agent", "env")
-        given = {name: value for name, value in vars(saved).items() if name in kept} | given
+        given = {"agent": saved.agent} | resolution.environment_of(saved, given.get("env")) | given
+        given = ({"device": saved.device} if resume else {}) | given
     return {"agent": kind.agent, "device": kind.device} | given

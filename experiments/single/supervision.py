@@ -41,6 +41,8 @@ def supervise(run: Run, report: Callable[[Any], None], display: Callable[[Run], 
             print(visible(f"{verb} {settings.agent}{track}, seed {settings.seed}, in {run.path}"), flush=True)
             for change in run.recorder.provenance.changes:
                 print(visible(f"At step {change['step']:,}: {change['note']}"), flush=True)
+            for remark in run.course.remarks():
+                print(visible(remark), flush=True)
             if settings.agent == learners.REMOTE and not first:
                 print(visible(f"Waiting for a learner at {run.agent.endpoint}"), flush=True)
             run.trackers.append(display(run))

@@ -21,6 +21,8 @@ def _to_version_2(saved: Saved) -> Saved:
         added[key] = [_with_mistakes(_with_answers(row, saved[key], seed)) for row in saved[key]]
     if "tasks" in added:
         added["tasks"] = [row | env.chance.fields(row) for row in added["tasks"]]
+    if "ALE/" in saved["settings"].get("env", ""):  # Version 1 took an Atari game as it came.
+        added["settings"] = saved["settings"] | {"preprocess": False}
     return saved | {"agent_version": 1, "fingerprint": {}, "changes": [], **added}
 
 

@@ -17,6 +17,7 @@ class Corridor(gymnasium.Env):
     action_space = spaces.Discrete(2, start=5)
     observation_space = spaces.Box(0, 9, (1,))
     drift = 0.0
+    rewarded = float
 
     def __init__(self, **attributes):
         vars(self).update(attributes)
@@ -29,7 +30,7 @@ class Corridor(gymnasium.Env):
 
     def step(self, action):
         self.place += 1
-        return self.place, float(action), bool(self.place[0] >= 3), False, {}
+        return self.place, self.rewarded(action), bool(self.place[0] >= 3), False, {}
 
 
 class Recorder:
@@ -96,7 +97,70 @@ def test_resuming_is_refused_when_the_observations_differ(call, register, here, 
 
 def test_an_observation_that_is_no_number_ends_the_run(call, register):
     register(drift=np.nan)
-    assert call("control --agent random --env Corridor-v0").refused("holds NaN", code=1)
+    assert call("control --agent random --env Corridor-v0 --max-steps 0").refused("holds NaN", code=1)
+
+
+@pytest.mark.parametrize("rewarded", [np.atleast_1d, np.atleast_2d, np.float32, np.array, int])
+def test_a_reward_may_be_any_one_number(tmp_path, register, rewarded):
+    register(rewarded=rewarded)
+    settings = ControlSettings(env="Corridor-v0", agent="recorder", max_steps=3)
+    assert launch.run(settings, tmp_path, Recorder()).result["mean_return"] == 18
+
+
+@pytest.mark.parametrize(
+    ("attributes", "cause"),
+    [
+        ({"rewarded": lambda action: [1, 2]}, "not one number"),
+        ({"rewarded": lambda action: None}, "not one number"),
+        ({"observation_space": spaces.Box(0, 9, (2,))}, "its space does not hold"),
+    ],
+)
+def test_an_environment_that_breaks_its_own_terms_ends_the_run(call, register, attributes, cause):
+    register(**attributes)
+    assert call("control --agent random --env Corridor-v0").refused(cause, code=1)
+
+
+@pytest.mark.parametrize("space", [spaces.MultiDiscrete([2, 2]), spaces.MultiBinary(2)])
+def test_an_environment_may_write_into_its_action(tmp_path, register, space):
+    def spoil(action):
+        action += 7
+        return action.sum()
+
+    register(action_space=space, rewarded=spoil)
+    settings = ControlSettings(env="Corridor-v0", agent="recorder", max_steps=3)
+    assert launch.run(settings, tmp_path, Recorder()).result["mean_return"] == 3 * (7 + 8)
+
+
+def test_arguments_reach_the_environment_and_pass_to_a_run_from_its_agent(call):
+    lake = "control --agent random --max-steps 9 --env FrozenLake-v1"
+    assert call(f"{lake} --out a --env-args map_name=8x8 is_slippery=false").code == 0
+    assert records.read("a").settings.arguments() == {"map_name": "8x8", "is_slippery": False}
+    assert launch.load_environment("a").observation.shape == (64,)
+    assert call("control --resume a --max-steps 20 --env-args is_slippery=False map_name=8x8").code == 0
+    assert call("control --agent-from a --max-steps 9 --out b").code == 0
+    assert records.read("b").settings.env_args == records.read("a").settings.env_args
+    assert call(f"{lake} --env-args slippery=False").refused("unexpected keyword argument 'slippery'")
+    assert call(f"{lake} --env-args map_name=9x9").refused("with map_name='9x9'")
+    assert call(f"{lake} --env-args 8x8").refused("NAME=VALUE")
+
+
+def test_a_run_says_what_it_leaves_out_of_an_observation(call):
+    pytest.importorskip("minigrid")
+    outcome = call("control --agent random --env minigrid:MiniGrid-Empty-5x5-v0 --max-steps 9 --out run")
+    assert outcome.code == 0 and "observation['mission']" in outcome.out
+    assert records.read("run").result["left_out"] == ["observation['mission']"]
+    assert launch.load_environment("run").observation.shape == (4 + 7 * 7 * 3,)
+
+
+@pytest.mark.parametrize("suffix", ["mp4", "GIF"])
+def test_a_video_shows_the_last_whole_episode_and_replaces_no_file(call, suffix):
+    ffmpeg = pytest.importorskip("imageio_ffmpeg")
+    line = f"control --agent random --env MinAtar/Breakout-v1 --max-steps 40 --video film/last.{suffix}"
+    assert call(f"{line} --out run").code == 0
+    _, *frames = ffmpeg.read_frames(f"film/last.{suffix}")
+    assert len(frames) == records.read("run").result["episodes"][-1]["steps"] + 1
+    assert frames[0] != frames[1]
+    assert call(line).refused("exists")
 
 
 def test_a_run_stopped_just_after_a_reset_goes_on(here):
@@ -149,6 +213,8 @@ def test_minatar_without_its_extra_says_what_to_install(call, monkeypatch):
         ("--env Corridor-v0", "no fixed size"),
         ("--agent controller", "unknown agent"),
         ("--target-return nan", "finite"),
+        ("--video last.txt", "ends in .mp4 or .gif"),
+        ("--evaluate", "attribute evaluating"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(call, here, register, flags, cause):
