@@ -46,17 +46,21 @@ _AGENTS = {
         GradualSettings, "agents.gradual.agent:GradualAgent", "agents.gradual.migrations:SCHEMA"
     ),
     "controller": _Entry(ControllerSettings, "agents.controller.agent:ControllerAgent"),
-    "dqn": _Entry(ByteDQNSettings, "agents.dqn.agent:ByteDQN"),
-    "nec": _Entry(ByteNECSettings, "agents.nec.agent:ByteNEC"),
-    "nec-controller": _Entry(NECControllerSettings, "agents.nec_controller.agent:NECController"),
+    "dqn": _Entry(ByteDQNSettings, "agents.dqn.agent:ByteDQN", "agents.dqn.migrations:SCHEMA"),
+    "nec": _Entry(ByteNECSettings, "agents.nec.agent:ByteNEC", "agents.nec.migrations:SCHEMA"),
+    "nec-controller": _Entry(
+        NECControllerSettings,
+        "agents.nec_controller.agent:NECController",
+        "agents.nec_controller.migrations:SCHEMA",
+    ),
     "random": _Entry(NoSettings, "agents.baselines:RandomAgent"),
     "silent": _Entry(NoSettings, "agents.baselines:SilentAgent"),
 }
 
 # The same for Gymnasium, called as Class(settings, observation, actions, seed, device).
 _CONTROL_AGENTS = {
-    "dqn": _Entry(DQNSettings, "agents.dqn.agent:GymnasiumDQN"),
-    "nec": _Entry(NECSettings, "agents.nec.agent:GymnasiumNEC"),
+    "dqn": _Entry(DQNSettings, "agents.dqn.agent:GymnasiumDQN", "agents.dqn.migrations:SCHEMA"),
+    "nec": _Entry(NECSettings, "agents.nec.agent:GymnasiumNEC", "agents.nec.migrations:SCHEMA"),
     "random": _Entry(NoSettings, "agents.baselines:RandomControlAgent"),
 }
 

@@ -12,7 +12,7 @@ from jax import Array
 from agents import devices
 from agents.checks import require_count
 from agents.values.agent import ValueAgent
-from agents.values.compiled import program, size_in_bytes
+from agents.values.compiled import Mode, program, size_in_bytes
 
 
 class Lockstep:
@@ -34,17 +34,15 @@ class Lockstep:
         require_count("the number of lanes", lanes, least=len(agents))
 
         states = [agent.values.state for agent in agents]
-        largest = max(map(size_in_bytes, states))
         # An update needs about as much again as the state.
-        devices.require_memory(2 * lanes * largest, first.device, f"{lanes:,} seeds in lockstep")
-        for lane, state in enumerate(states):
-            while size_in_bytes(state) < largest:
-                states[lane] = state = program(first.learner, first.device, False).grow(state)
+        devices.require_memory(
+            2 * lanes * size_in_bytes(states[0]), first.device, f"{lanes:,} seeds in lockstep"
+        )
         states += states[:1] * (lanes - len(agents))
 
         self._program = program(first.learner, first.device, True)
         stack = jax.tree.leaves(jax.tree.map(lambda *leaves: np.stack(leaves), *states))
-        self._stack, self._spare = jax.device_put(stack, self._program.device), 0
+        self._stack = jax.device_put(stack, self._program.device)
         self._records = np.zeros(lanes, self._program.record)
         self._agents: list[ValueAgent | None] = list(agents)
         self._readers = [functools.partial(self._read, lane) for lane in range(len(agents))]
@@ -56,7 +54,8 @@ class Lockstep:
 
         An agent whose input is None has finished: it gets its state back, and its lane idles from then on.
         """
-        going, learning = [], []
+        going: list[tuple[int, ValueAgent]] = []
+        modes: dict[Mode, list[int]] = {}
         for lane, (agent, arguments) in enumerate(zip(self._agents, inputs, strict=True)):
             if arguments is None:
                 self._release(lane)
@@ -65,28 +64,24 @@ class Lockstep:
             else:
                 self._records[lane] = agent.perceive(*arguments)
                 going.append((lane, agent))
-                if agent.values.count_call():
-                    learning.append(lane)
+                modes.setdefault(agent.values.count_call(), []).append(lane)
         replies: list[int | None] = [None] * len(inputs)
         if going:
-            values = self._call(learning, len(going))
+            values = self._call(modes)
             for lane, agent in going:
                 replies[lane] = agent.act(values[lane])
         return replies
 
-    def _call(self, learning: list[int], going: int) -> np.ndarray:
-        if not self._spare:
-            self._stack, self._spare = self._program.make_room(self._stack)
-        self._spare -= 1
+    def _call(self, modes: dict[Mode, list[int]]) -> np.ndarray:
         # A copy, since on a CPU the device may keep the memory that it is given.
         records = self._records.view(np.uint8).reshape(len(self._records), -1).copy()
-        step = self._program.step
-        if len(learning) in (0, going):
-            self._stack, values = step[bool(learning)](self._stack, records)
-        else:  # Lanes resumed at different steps, or frozen. Each must round as if all were like it.
-            learns = np.isin(np.arange(len(records)), learning)
-            without = step[False](_copy(self._stack), records)
-            self._stack, values = _select(learns, step[True](self._stack, records), without)
+        # Lanes resumed at different steps, or frozen, differ in mode. Each must round as if all were like it.
+        *others, last = modes
+        aside = [self._program.step[mode](_copy(self._stack), records) for mode in others]
+        result = self._program.step[last](self._stack, records)
+        for mode, other in zip(others, aside, strict=True):
+            result = _select(np.isin(np.arange(len(records)), modes[mode]), other, result)
+        self._stack, values = result
         return np.asarray(values)
 
     def _read(self, lane: int) -> Any:

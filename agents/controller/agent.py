@@ -66,7 +66,7 @@ class ControllerAgent(ValueAgent):
         return (byte, *codes, *marks)
 
     def perceive(self, byte: int, reward: int) -> Percept:
-        if self.input is not None:
+        if self.input is not None and not self.evaluating:
             incident = Incident(self.input, self.proposals, self.chosen, self._sent(), reward, byte)
             for model in self.models:
                 model.update(incident)

@@ -1,218 +1,276 @@
 """Neural Episodic Control (Pritzel et al. 2017, arXiv 1703.01988) as a value learner.
 
-With `rehearsal` and `reach` at 0, and `leave_out` and `rekey` off, this is the paper's algorithm.
+docs/nec.md gives the reason for each step that the paper does not have. Shapes: A actions, D numbers in a
+key, K neighbours, B replayed steps.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import flax.linen as nn
 import jax
 import jax.numpy as jnp
-import optax
 from jax import Array, lax
 
 from agents.interface import Observation
 from agents.nec import memory as memories
-from agents.nec.memory import Memory
-from agents.nec.neighbours import Inverse, Kernel, blend, nearest
-from agents.values import noise, replay, returns
+from agents.nec import neighbours, rehearsal
+from agents.nec.memory import MANY_TIMES, VARIED, Entries, Memory
+from agents.nec.recall import Recall
+from agents.values import noise, returns
+from agents.values import timeline as timelines
+from agents.values.estimator import Estimator, Weights, of_action
 from agents.values.learner import GOES_ON, Percept
+from agents.values.timeline import Timeline
 
-FIRST_SLOTS = 4096
-"""Over all the actions. Each size is compiled anew, which costs more than a search this small."""
+FIRST_HOPE = 1e-3
+"""In units of the first reward: the best return that is assumed until a higher one is seen."""
 
 
-class Moment(NamedTuple):
-    """A call, kept until the N calls after it have completed its target."""
+class Recent(NamedTuple):
+    """What was thought at a step, kept until the N steps after it have completed its return."""
 
-    percept: Percept
     key: Array
+    priors: Array
+    hash: Array
     value: Array
     """The best action's."""
 
 
-class Sequel(NamedTuple):
-    """What followed an action: enough to work its target out again."""
+class Written(NamedTuple):
+    """What the memory was told of a step of the timeline."""
 
-    reward: Array
-    discount: Array
-    observation: Array
+    place: Array
+    """Of its entry. Another may have taken it since."""
+    hash: Array
+    target: Array
 
 
-class Experience(NamedTuple):
-    """A row of the replay."""
+class Replayed(NamedTuple):
+    """Steps that are drawn for an update. All are [B]."""
 
-    observation: Array
+    time: Array
+    acted: Array
+    """False for an episode's last observation, and for a step that has not been written yet."""
     action: Array
-    slot: Array
-    """Where its entry was written. Another may have replaced it since."""
-    outcome: Any
-    """The target or, for rehearsal, a `Sequel`."""
+    hash: Array
+    place: Array
+    """Of its entry, or a negative number of its own if it has none."""
+    entry: Entries
+    target: Array
 
 
 class NECState(NamedTuple):
-    params: Any
+    weights: Weights
     optimiser: Any
     memory: Memory
-    replay: replay.Replay
-    recent: replay.Replay
-    """The last N + 1 moments."""
-    calls: Array
+    timeline: Timeline
+    written: Written
+    recent: Recent
+    hope: Array
+    """The best return so far."""
     seed: Array
 
 
 @dataclass(frozen=True)
 class NECLearner:
-    """An encoder, and for each action a memory of keys and values. `NECSettings` describes the fields."""
-
-    encoder: nn.Module
-    """Maps observations [batch, ...] to keys [batch, key size]."""
-    observation: Observation
+    estimator: Estimator
     actions: int
-    capacity: int
-    """For each action."""
-    neighbours: int
-    horizon: int
-    discount: float
-    alpha: float
-    batch_size: int
-    replay_capacity: int
-    learning_rate: float
-    memory_learning_rate: float
-    update_period: int = 1
-    kernel: Kernel = field(default_factory=Inverse)
-    replacement: memories.Replacement = memories.least_recently_used
-    reach: float = 0.0
-    rehearsal: float = 0.0
-    leave_out: bool = False
-    rekey: bool = False
+    settings: Any
+    """Completed `NECSettings`."""
+
+    @property
+    def observation(self) -> Observation:
+        return self.estimator.observation
+
+    @property
+    def capacity(self) -> int:
+        """For each action."""
+        return self.settings.capacity // self.actions
+
+    @property
+    def recall(self) -> Recall:
+        return Recall(self.settings, min(self.settings.neighbours, self.capacity))
 
     def init(self, key: Array) -> NECState:
-        observation = jnp.zeros(self.observation.shape, jax.dtypes.canonicalize_dtype(self.observation.dtype))
-        keys, params = self.encoder.init_with_output(key, observation[None])
-        whole, real = jnp.int32(0), jnp.float32(0)
-        slots = memories.slots_for(max(FIRST_SLOTS // self.actions, self.neighbours), self.capacity)
-        row = Experience(
-            observation, whole, whole, Sequel(real, real, observation) if self.rehearsal else real
-        )
+        settings, steps = self.settings, self.settings.timeline_capacity(self.observation)
+        slots = neighbours.slots_for(self.capacity, self.recall.neighbours)
+        bits, real = jnp.uint32(0), jnp.float32(0)
         return NECState(
-            params=params,
-            optimiser=self._optimiser().init(params),
-            memory=memories.empty(self.actions, keys.shape[1], slots),
-            replay=replay.init(row, self.replay_capacity),
-            recent=replay.init(
-                Moment(Percept(observation, whole, real, whole), keys[0], real), self.horizon + 1
+            *self.estimator.init(key),
+            memory=memories.empty(self.actions, settings.key_size, slots, settings.memory_learning_rate > 0),
+            timeline=timelines.init(self.observation, steps),
+            written=timelines.ring(Written(jnp.int32(0), bits, real), steps),
+            recent=timelines.ring(
+                Recent(jnp.zeros(settings.key_size), jnp.zeros(self.actions), bits, real),
+                settings.horizon + 1,
             ),
-            calls=whole,
+            hope=jnp.float32(FIRST_HOPE),
             seed=noise.seed_from(jax.random.fold_in(key, 0)),
         )
 
     def update_due(self, calls: int) -> bool:
-        return calls % self.update_period == 0
+        return calls % self.settings.update_period == 0
 
-    def spare(self, state: NECState) -> Array:
-        slots = state.memory.slots
-        return jnp.int32(2**31 - 1) if slots >= self.capacity else slots - state.memory.count.max()
-
-    def grow(self, state: NECState) -> NECState:
-        slots = memories.slots_for(state.memory.slots + 1, self.capacity)
-        return state._replace(memory=memories.resize(state.memory, slots))
+    def values(self, state: NECState, observation: Array) -> Array:
+        keys, priors = self._estimate(state.weights, observation[None])
+        return self.recall.look_up(
+            state.memory, keys, priors, memories.fingerprint(observation)[None]
+        ).values[0]
 
     def step(self, state: NECState, percept: Percept, learn: bool) -> tuple[NECState, Array]:
-        state = state._replace(calls=state.calls + 1)
-        batch = replay.sample(state.replay, noise.fold(state.seed, state.calls), self.batch_size)
-        observations = percept.observation[None]
-        if learn and self.rehearsal:  # One search serves both the action and the batch's targets.
-            observations = jnp.concatenate([observations, batch.outcome.observation])
-        keys = self._encode(state.params, observations)
-        values, slots = self._look_up(state.memory, keys)
-        # Here and below, a barrier keeps an array's reads ahead of its writes, which then need no copy.
-        state, values, slots = lax.optimization_barrier((state, values, slots))
+        now, hash = state.timeline.time, memories.fingerprint(percept.observation)
+        keys, priors = self._estimate(state.weights, percept.observation[None])
+        found = self.recall.look_up(state.memory, keys, priors, hash[None])
+        state, found = lax.optimization_barrier((state, found))
         state = state._replace(
-            memory=memories.touch(state.memory, jnp.arange(self.actions), slots[:, 0], state.calls),
-            recent=replay.add(state.recent, Moment(percept, keys[0], values[:, 0].max())),
+            memory=memories.with_entries(state.memory, found.near.places.ravel(), used=now),
+            timeline=timelines.append(state.timeline, percept),
+            recent=timelines.write(state.recent, now, Recent(keys[0], priors[0], hash, found.values.max())),
         )
-        if learn:
-            state = lax.optimization_barrier(self._learn(state, batch, values[:, 1:].max(0)))
-        return self._remember(state), values[:, 0]
+        state = lax.optimization_barrier(self._remember(state, now - self.settings.horizon))
+        return self._learn(state) if learn else state, self.recall.optimistic(found, state.hope)[0]
 
-    def _look_up(self, memory: Memory, keys: Array) -> tuple[Array, Array]:
-        """Each action's value [A, B] for the keys [B, D], and the neighbours' slots [A, B, K]."""
-        actions, queries = jnp.arange(self.actions).repeat(len(keys)), jnp.tile(keys, (self.actions, 1))
-        near = nearest(memory, actions, queries, self.neighbours)
-        values = blend(queries, near, self.kernel, self.reach).reshape(self.actions, len(keys))
-        return values, near.slots.reshape(*values.shape, -1)
+    def _estimate(self, weights: Weights, observations: Array) -> tuple[Array, Array]:
+        """The keys [B, D] and the priors [B, A]."""
+        keys, priors = self.estimator.estimate(weights, observations)
+        return keys, priors if priors.size else jnp.zeros((len(keys), self.actions))
 
-    def _remember(self, state: NECState) -> NECState:
-        """Write the oldest of the recent moments, whose target is now known."""
-        recent, percepts = state.recent.rows, state.recent.rows.percept
-        order = (state.recent.cursor.astype(jnp.int32) + jnp.arange(self.horizon + 1)) % (self.horizon + 1)
-        first, later = order[0], order[1:]
-        reward, discount, last = returns.n_step(percepts.reward[later], percepts.ending[later], self.discount)
-        target = reward + discount * recent.value[later[last]]
-        observation, action = percepts.observation[first], percepts.action[later[0]]
-        acted = (state.recent.size > self.horizon) & (percepts.ending[first] == GOES_ON)
-        memory, slot = memories.write(
-            state.memory,
-            memories.Entry(action, recent.key[first], memories.fingerprint(observation), target),
-            acted,
-            state.calls,
-            capacity=self.capacity,
-            alpha=self.alpha,
-            replacement=self.replacement,
+    def _remember(self, state: NECState, time: Array) -> NECState:
+        """Write the step whose return has just become known."""
+        settings, memory = self.settings, state.memory
+        times = time + 1 + jnp.arange(settings.horizon)
+        then, thoughts = timelines.read(state.recent, time), timelines.read(state.recent, times)
+        later = timelines.read(state.timeline.steps, times)
+        discounts, traces = later.discounts(settings.discount), settings.trace * (later.ending == GOES_ON)
+        target = returns.lambda_returns(later.reward, discounts, thoughts.value, traces, thoughts.value[-1])[
+            0
+        ]
+        acted = (time >= 0) & (timelines.read(state.timeline.steps.ending, time) == GOES_ON)
+
+        place, known = memories.locate(
+            memory, later.action[0], then.hash, then.key, self.capacity, settings.replacement
         )
-        outcome = Sequel(reward, discount, percepts.observation[later[last]]) if self.rehearsal else target
-        row = Experience(observation, action, slot, outcome)
-        return state._replace(memory=memory, replay=replay.add(state.replay, row, acted))
-
-    def _learn(self, state: NECState, batch: Experience, later: Array) -> NECState:
-        """One update. For rehearsal, `later` [B] holds the best value at the end of each sequel."""
-        memory, filled = state.memory, state.replay.size > 0
-        hashes = jax.vmap(memories.fingerprint)(batch.observation)
-        stored = filled & (memory.hashes[batch.action, :, batch.slot] == hashes).all(1)
-        own = jnp.where(stored, batch.slot, memory.slots)  # A write out of bounds is dropped.
-        targets = batch.outcome
-        if self.rehearsal:
-            memory, targets = self._rehearse(memory, batch, own, later)
-
-        queries, pull_back = jax.vjp(lambda params: self._encode(params, batch.observation), state.params)
-        near = nearest(memory, batch.action, queries, self.neighbours)
-        if self.leave_out:
-            near = near._replace(filled=near.filled & (near.slots != own[:, None]))
-
-        def loss(queries: Array, keys: Array, values: Array) -> Array:
-            estimates = blend(queries, near._replace(keys=keys, values=values), self.kernel, self.reach)
-            assert estimates.shape == targets.shape
-            return jnp.square(estimates - targets).mean()
-
-        to_queries, to_keys, to_values = jax.grad(loss, (0, 1, 2))(queries, near.keys, near.values)
-        memory, (to_params,), to_keys, to_values = lax.optimization_barrier(
-            (memory, pull_back(to_queries), to_keys, to_values)
+        old = memories.read(memory.entries, place)
+        outcome = thoughts.hash[0] + memories.fingerprint(later.reward[0]) | 1
+        entry = Entries(
+            target,
+            then.priors[later.action[0]],
+            1 + known * old.visits,
+            then.hash,
+            outcome,
+            time,
+            used=times[-1],
         )
-        changes, optimiser = self._optimiser().update(to_params, state.optimiser)
-        memory = memories.descend(
-            memory, batch.action, near.slots, to_keys, to_values, self.memory_learning_rate
+        entry = entry._replace(outcome=jnp.where(known & (outcome != old.outcome), VARIED, outcome))
+        one_step = later.reward[0] + discounts[0] * thoughts.value[0]
+        value = old.value + self.recall.step_size(entry) * (
+            self.recall.target(entry, target, one_step) - old.value
         )
-        if self.rekey:
-            memory = memory._replace(keys=memory.keys.at[batch.action, :, own].set(queries, mode="drop"))
+        entry = entry._replace(value=jnp.where(known, value, target), time=jnp.where(known, MANY_TIMES, time))
         return state._replace(
-            params=optax.apply_updates(state.params, changes), optimiser=optimiser, memory=memory
+            memory=memories.store(memory, place, entry, then.key, acted, ~known, settings.rekeys),
+            written=timelines.write(state.written, time, Written(place, then.hash, target)),
+            hope=jnp.maximum(state.hope, acted * target),
         )
 
-    def _rehearse(self, memory: Memory, batch: Experience, own: Array, later: Array) -> tuple[Memory, Array]:
-        """Move the batch's own entries toward returns that are completed by the present values.
+    def _learn(self, state: NECState) -> NECState:
+        timeline, seed = state.timeline, noise.fold(state.seed, state.timeline.time)
+        span = (
+            timelines.oldest(timeline, self.observation.shape[0]),
+            timeline.time - 1 - self.settings.horizon,
+        )
+        if self.settings.rehearsal:
+            times = rehearsal.draw(noise.fold(seed, 0), self.settings.segments, *span)
+            state = lax.optimization_barrier(self._rehearse(state, times))
+        return self._descend(state, timelines.draw(noise.uniform(seed, self.settings.batch_size), *span))
 
-        The new values are also what the gradient aims at: as running means, they vary less than one return.
-        """
-        targets = batch.outcome.reward + batch.outcome.discount * later
-        values = memory.values[batch.action, batch.slot]
-        targets = jnp.where(own < memory.slots, values + self.rehearsal * (targets - values), targets)
-        memory, targets = lax.optimization_barrier((memory, targets))
-        return memory._replace(values=memory.values.at[batch.action, own].set(targets, mode="drop")), targets
+    def _replay(self, state: NECState, times: Array) -> tuple[Replayed, Array]:
+        """The steps at these times, and their observations."""
+        timeline, written = state.timeline, timelines.read(state.written, times)
+        entry, action = (
+            memories.read(state.memory.entries, written.place),
+            timelines.read(timeline.steps.action, times + 1),
+        )
+        acted = (times < timeline.time - self.settings.horizon) & (
+            timelines.read(timeline.steps.ending, times) == GOES_ON
+        )
+        stored = acted & (entry.hash == written.hash)
+        target = jnp.where(stored & bool(self.settings.rehearsal), entry.value, written.target)
+        steps = Replayed(
+            times, acted, action, written.hash, jnp.where(stored, written.place, ~times), entry, target
+        )
+        return steps, timelines.observations(timeline, times, self.observation.shape)
 
-    def _encode(self, params: Any, observations: Array) -> Any:
-        return self.encoder.apply(params, observations)
+    def _rehearse(self, state: NECState, times: Array) -> NECState:
+        """Work out anew the returns along segments [steps, segments], and move their entries that way."""
+        steps, observations = self._replay(state, times.ravel())
+        keys, priors = self._estimate(state.weights, observations)
+        found = self.recall.look_up(state.memory, keys, priors, steps.hash, steps.time)
+        later = timelines.read(state.timeline.steps, times[:-1] + 1)
+        gaps = (found.values.max(1) - of_action(found.values, steps.action)) / state.weights.moments.spread
+        traces = steps.acted * rehearsal.traces(self.settings.trace, found.visits.any(1), gaps)
+        values, traces, old = (
+            each.reshape(times.shape) for each in (found.values.max(1), traces, steps.target)
+        )
+        discounts = later.discounts(self.settings.discount)
+        whole = returns.lambda_returns(later.reward, discounts, values[1:], traces[1:], old[-1])
 
-    def _optimiser(self) -> optax.GradientTransformation:
-        return optax.rmsprop(self.learning_rate, memories.RMS_DECAY, memories.RMS_EPSILON)
+        # Each segment's last step only completes the returns of the others.
+        steps, keys, priors = jax.tree.map(lambda rows: rows[: whole.size], (steps, keys, priors))
+        whole, one_step = whole.ravel(), (later.reward + discounts * values[1:]).ravel()
+        targets = jnp.where(steps.place < 0, whole, self.recall.target(steps.entry, whole, one_step))
+        shared = (
+            steps.place >= 0
+        ) & self.settings.count_visits  # Its entry is the mean of many steps' returns.
+        rates = self.settings.rehearsal * jnp.where(shared, self.recall.step_size(steps.entry), 1)
+        moved, first = rehearsal.merge(steps.place, steps.target, targets, rates)
+        first &= steps.acted
+        memory = memories.with_entries(state.memory, steps.place, first & (steps.place >= 0), value=moved)
+        target = memories.put(state.written.target, steps.time % len(state.written.target), moved, first)
+        return state._replace(
+            memory=self._rekey(memory, steps, keys, priors), written=state.written._replace(target=target)
+        )
+
+    def _descend(self, state: NECState, times: Array) -> NECState:
+        """One gradient step on the error of the estimates for these steps."""
+        steps, observations = self._replay(state, times)
+        memory, weights = state.memory, self.estimator.seen(state.weights, observations)
+        moments = weights.moments.seen(steps.target, steps.acted)
+        (keys, priors), pull_back = jax.vjp(
+            lambda params: self._estimate(weights._replace(params=params), observations),
+            weights.params,
+        )
+        near = self.recall.search(memory, keys, steps.hash, steps.time)
+        places, searched = (of_action(each, steps.action) for each in near)
+        entries = memories.read(memory.entries, places)
+
+        def loss(keys: Array, priors: Array, their_keys: Array, their_values: Array) -> Array:
+            squared = jnp.square(keys[:, None] - their_keys).sum(-1)
+            squared = jnp.where((searched == 0) | (searched == neighbours.ABSENT), searched, squared)
+            prior = of_action(priors, steps.action)
+            estimates = self.recall.mean(
+                squared, entries._replace(value=their_values), lax.stop_gradient(prior)
+            )
+            errors = [estimates, prior] if self.settings.prior == "network" else [estimates]
+            return sum(moments.loss(each, steps.target, steps.acted) for each in errors)  # type: ignore[return-value]
+
+        gradients = jax.grad(loss, range(4))(keys, priors, memories.keys_at(memory, places), entries.value)
+        memory, (gradient,), gradients = lax.optimization_barrier(
+            (memory, pull_back(gradients[:2]), gradients)
+        )
+        if rate := self.settings.memory_learning_rate:
+            to_keys = gradients[2].reshape(places.size, -1)
+            memory = lax.optimization_barrier(
+                memories.descend(memory, places.ravel(), to_keys, gradients[3].ravel(), rate)
+            )
+        weights, optimiser = self.estimator.descend(weights, state.optimiser, gradient, moments)
+        return state._replace(
+            weights=weights, optimiser=optimiser, memory=self._rekey(memory, steps, keys, priors)
+        )
+
+    def _rekey(self, memory: Memory, steps: Replayed, keys: Array, priors: Array) -> Memory:
+        if not self.settings.rekeys:
+            return memory
+        wanted = rehearsal.firsts(steps.place) & (steps.place >= 0)
+        memory = memories.with_entries(memory, steps.place, wanted, prior=of_action(priors, steps.action))
+        return memories.with_keys(memory, steps.place, keys, wanted)

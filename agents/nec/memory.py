@@ -1,168 +1,162 @@
-"""The differentiable memories of Neural Episodic Control (Pritzel et al. 2017), one for each action.
+"""The episodic memory: for each action, entries that hold a state's key and the value of the action there.
 
-Shapes: A actions, D numbers in a key, S slots for each action, B queries, K neighbours.
+Shapes: A actions, D numbers in a key, P places, B rows. Slot s of action a has the place s * A + a.
 """
 
-import math
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
 from agents.values import noise
+from agents.values.estimator import RMS_DECAY, RMS_EPSILON
 
-RMS_DECAY, RMS_EPSILON = 0.9, 1e-8
-LANES = 32  # Slots come in multiples of this, so that a search can split them evenly.
+VARIED = 0
+"""In place of the outcome, for an entry that has had more than one."""
+MANY_TIMES = -(2**30)
+"""In place of the time, for an entry that was written more than once."""
+
+
+class Entries(NamedTuple):
+    """Each leaf has a row for each place."""
+
+    value: Array
+    prior: Array
+    """What the network made of it, when it last gave the key."""
+    visits: Array
+    hash: Array
+    """The fingerprint of the observation."""
+    outcome: Array
+    """The fingerprint of the reward and the observation that followed."""
+    time: Array
+    """Of the step that it records."""
+    used: Array
+    """The time at which it was last written or was a neighbour."""
 
 
 class Memory(NamedTuple):
-    """Each action's entries fill its first `count` slots."""
-
-    keys: Array  # [A, D, S]: with the slots last, a scan runs along the vector lanes
-    values: Array  # [A, S]
-    moments: Array  # [A, S, D + 1]: RMSProp's mean squared gradient, for the key and then the value
-    hashes: Array  # [A, 2, S]: the fingerprint of the observation
-    used: Array  # [A, S]: the step at which the entry was last written or was a neighbour
-    count: Array  # type: ignore[assignment]  # [A]
-
-    @property
-    def slots(self) -> int:
-        return self.values.shape[1]
+    keys: Array  # [D + 1, P]: each key, then its squared length, so that distances are one matrix product
+    entries: Entries  # [P]
+    count: Array  # type: ignore[assignment]  # [A]: each action's entries fill its first slots
+    squares: Array  # [P, D + 1]: RMSProp's mean squared gradient of each key and value; empty if not trained
 
 
-Replacement = Callable[[Memory, Array, Array], Array]
-"""From a full memory, an action and a new key to a score for each slot [S]. The lowest gives way."""
+def empty(actions: int, key_size: int, slots: int, trained: bool) -> Memory:
+    places = actions * slots
+    types = Entries(jnp.float32, jnp.float32, jnp.float32, jnp.uint32, jnp.uint32, jnp.int32, jnp.int32)
+    entries = Entries(*(jnp.zeros(places, dtype) for dtype in types))
+    squares = jnp.zeros((places, trained * (key_size + 1)))
+    return Memory(jnp.zeros((key_size + 1, places)), entries, jnp.zeros(actions, jnp.int32), squares)
 
 
-class Entry(NamedTuple):
-    """What `write` stores."""
-
-    action: Array
-    key: Array  # [D]
-    hash: Array  # [2]
-    target: Array
-
-
-def empty(actions: int, key_size: int, slots: int) -> Memory:
-    return Memory(
-        keys=jnp.zeros((actions, key_size, slots)),
-        values=jnp.zeros((actions, slots)),
-        moments=jnp.zeros((actions, slots, key_size + 1)),
-        hashes=jnp.zeros((actions, 2, slots), jnp.uint32),
-        used=jnp.zeros((actions, slots), jnp.int32),
-        count=jnp.zeros(actions, jnp.int32),
-    )
+def fingerprint(numbers: Array) -> Array:
+    """32 bits that tell observations apart. Keys cannot: they drift as the encoder learns."""
+    if jnp.issubdtype(numbers.dtype, jnp.floating):
+        numbers = lax.bitcast_convert_type(numbers.astype(jnp.float32), jnp.uint32)
+    words = numbers.astype(jnp.uint32).ravel()
+    return noise.mix(words ^ noise.bits(jnp.ones(2, jnp.uint32), words.shape)).sum()
 
 
-def slots_for(entries: int, capacity: int) -> int:
-    """The size that holds `entries`: it doubles, up to what `capacity` needs.
+def read(rows: Any, places: Array) -> Any:
+    return jax.tree.map(lambda leaf: leaf.at[places].get(mode="promise_in_bounds"), rows)
 
-    Sizes lie just past a power of two, at which the rows of `keys` would evict each other from the cache.
+
+def keys_at(memory: Memory, places: Array) -> Array:
+    """[..., D] for the places [...]."""
+    return jnp.moveaxis(memory.keys.at[:, places].get(mode="promise_in_bounds")[:-1], 0, -1)
+
+
+def put(rows: Any, places: Array, new: Any, wanted: Array | bool = True) -> Any:
+    """`rows`, with the wanted of the `new` ones [B] at their `places` [B], which must differ.
+
+    A scatter whose indices are not marked as unique runs one row at a time on a GPU in deterministic mode.
     """
-    doubled = 2 ** math.ceil(math.log2(max(entries - LANES, LANES))) + LANES
-    return min(doubled, math.ceil(capacity / LANES) * LANES)
+
+    def scatter(leaf: Array, update: Array) -> Array:
+        return leaf.at[_aside(places, wanted, len(leaf))].set(update, mode="drop", unique_indices=True)
+
+    rows, places, new, wanted = lax.optimization_barrier((rows, places, new, wanted))
+    return jax.tree.map(scatter, rows, new)
 
 
-def resize(memory: Memory, slots: int) -> Memory:
-    """The same entries in more slots."""
-    actions, key_size, _ = memory.keys.shape
-    larger = empty(actions, key_size, slots)
-    return Memory(
-        *(lax.dynamic_update_slice(new, old, [0] * old.ndim) for new, old in zip(larger, memory, strict=True))
+def with_keys(memory: Memory, places: Array, keys: Array, wanted: Array) -> Memory:
+    """`put`, for keys [B, D]."""
+    columns = jnp.concatenate([keys, jnp.square(keys).sum(1, keepdims=True)], 1).T
+    memory, places, columns = lax.optimization_barrier(
+        (memory, _aside(places, wanted, memory.keys.shape[1]), columns)
     )
+    return memory._replace(keys=memory.keys.at[:, places].set(columns, mode="drop", unique_indices=True))
 
 
-def fingerprint(observation: Array) -> Array:
-    """64 bits, as [2] uint32, that tell observations apart. Keys cannot: they drift as the encoder learns."""
-    if jnp.issubdtype(observation.dtype, jnp.floating):
-        observation = lax.bitcast_convert_type(observation.astype(jnp.float32), jnp.uint32)
-    words = observation.astype(jnp.uint32).ravel()
-    salts = noise.bits(jnp.ones(2, jnp.uint32), (2, words.size))
-    return noise.mix(words ^ salts).sum(-1)
+def with_entries(memory: Memory, places: Array, wanted: Array | bool = True, **fields: Array) -> Memory:
+    """`put`, for some fields of the entries."""
+    old = {name: getattr(memory.entries, name) for name in fields}
+    return memory._replace(entries=memory.entries._replace(**put(old, places, fields, wanted)))
 
 
-def squared_distances(memory: Memory, actions: Array, queries: Array) -> Array:
-    """From each query [B, D] to every slot of its action [B], as [B, S]. Free slots are infinitely far."""
-    _, key_size, slots = memory.keys.shape
-    # Written out term by term, this fuses into one pass that never builds the [B, D, S] differences.
-    total = sum((memory.keys[actions, i] - queries[:, i, None]) ** 2 for i in range(key_size))
-    return jnp.where(jnp.arange(slots) < memory.count[actions, None], total, jnp.inf)
+def _aside(places: Array, wanted: Array | bool, size: int) -> Array:
+    """Each unwanted write goes to a place of its own past the end, where it is dropped."""
+    return jnp.where(wanted, places, size + jnp.arange(len(places)))
 
 
-def touch(memory: Memory, actions: Array, slots: Array, now: Array) -> Memory:
-    """Note that the entries in `slots` [B, K] were neighbours."""
-    return memory._replace(used=memory.used.at[actions[:, None], slots].set(now))
+def locate(
+    memory: Memory, action: Array, hash: Array, key: Array, capacity: int, replacement: str
+) -> tuple[Array, Array]:
+    """The place for a state under an action, and whether it is known there.
 
-
-def least_recently_used(memory: Memory, action: Array, key: Array) -> Array:
-    return memory.used[action]
-
-
-def nearest_key(memory: Memory, action: Array, key: Array) -> Array:
-    return squared_distances(memory, action[None], key[None])[0]
-
-
-def write(
-    memory: Memory,
-    entry: Entry,
-    valid: Array,
-    now: Array,
-    *,
-    capacity: int,
-    alpha: float,
-    replacement: Replacement,
-) -> tuple[Memory, Array]:
-    """Move a known state's value toward the target by `alpha`, or store a new state. Nothing, unless `valid`.
-
-    Returns the entry's slot too. An action has at most `capacity` entries; until then the caller keeps a
-    slot free for it.
+    A new state takes the next free slot. Once the action has `capacity` entries, one of them gives way.
     """
-    action, size = entry.action, memory.slots
-    count, positions = memory.count[action], jnp.arange(size)
+    actions, count = len(memory.count), memory.count[action]
+
+    def column(leaf: Array) -> Array:
+        return leaf.reshape(*leaf.shape[:-1], -1, actions)[..., :capacity, action]
 
     def first(marks: Array) -> Array:  # Several times faster than argmax.
-        return jnp.where(marks & (positions < count), positions, size).min()
+        return jnp.where(marks, jnp.arange(capacity), capacity).min()
 
-    match = first((memory.hashes[action, 0] == entry.hash[0]) & (memory.hashes[action, 1] == entry.hash[1]))
-    known, free = match < size, count
-    if size >= capacity:
-        scores = replacement(memory, action, entry.key)[:capacity]
-        oldest = jnp.where(scores == scores.min(), positions[:capacity], capacity - 1).min()
-        free = jnp.where(count < capacity, count, oldest)
-    slot = jnp.where(valid, jnp.where(known, match, free), size)  # A write out of bounds is dropped.
-    new_slot = jnp.where(known, size, slot)
-    value = memory.values[action, slot]
-    value = jnp.where(known, value + alpha * (entry.target - value), entry.target)
-    memory, slot, new_slot, value = lax.optimization_barrier((memory, slot, new_slot, value))
-    return Memory(
-        keys=memory.keys.at[action, :, slot].set(entry.key, mode="drop"),
-        values=memory.values.at[action, slot].set(value, mode="drop"),
-        moments=memory.moments.at[action, new_slot].set(0, mode="drop"),
-        hashes=memory.hashes.at[action, :, slot].set(entry.hash, mode="drop"),
-        used=memory.used.at[action, slot].set(now, mode="drop"),
-        count=memory.count.at[action].add(valid & (slot == count)),
-    ), slot
+    def giving_way() -> Array:
+        if replacement == "nearest":
+            scores = jnp.square(column(memory.keys)[:-1] - key[:, None]).sum(0)
+        else:
+            scores = column(memory.entries.used)
+        return first(scores == scores.min()) % capacity
+
+    match = first(column(memory.entries.hash) == hash)
+    known = match < count
+    slot = lax.cond(known | (count < capacity), lambda: jnp.minimum(match, count), giving_way)
+    return slot * actions + action, known
 
 
-def descend(
-    memory: Memory, actions: Array, slots: Array, key_gradients: Array, value_gradients: Array, rate: float
+def store(
+    memory: Memory, place: Array, entry: Entries, key: Array, wanted: Array, new: Array, rekey: bool
 ) -> Memory:
-    """One RMSProp step on the entries in `slots` [B, K] alone, from gradients [B, K, D] and [B, K]."""
-    size, rows = memory.slots, actions[:, None]
-    gradients = jnp.concatenate([key_gradients, value_gradients[..., None]], -1)
-
-    # An entry that served several queries gets the sum of its gradients, in its first copy.
-    places, order = rows * size + slots, jnp.arange(slots.size).reshape(slots.shape)
-    first = jnp.full(memory.values.size, slots.size).at[places].min(order)[places]
-    gradients = jnp.zeros((slots.size, gradients.shape[-1])).at[first].add(gradients).reshape(gradients.shape)
-
-    moments = RMS_DECAY * memory.moments[rows, slots] + (1 - RMS_DECAY) * gradients**2
-    steps = -rate * gradients * lax.rsqrt(moments + RMS_EPSILON)
-    slots = jnp.where(first == order, slots, size)  # The other copies are dropped.
-    memory, steps, moments = lax.optimization_barrier((memory, steps, moments))
-    return memory._replace(
-        keys=memory.keys.at[rows, :, slots].add(steps[..., :-1], mode="drop"),
-        values=memory.values.at[rows, slots].add(steps[..., -1], mode="drop"),
-        moments=memory.moments.at[rows, slots].set(moments, mode="drop"),
+    """Put an entry at the place that `locate` gave, if it is wanted. Only a `new` one needs its key."""
+    slot, action = jnp.divmod(place, len(memory.count))
+    places, new = place[None], wanted & new
+    memory = with_entries(memory, places, wanted, **entry._asdict())
+    memory = with_keys(memory, places, key[None], wanted if rekey else new)
+    count = jnp.where(
+        new & (jnp.arange(len(memory.count)) == action), jnp.maximum(memory.count, slot + 1), memory.count
     )
+    return memory._replace(count=count, squares=put(memory.squares, places, 0, new))
+
+
+def descend(memory: Memory, places: Array, to_keys: Array, to_values: Array, rate: float) -> Memory:
+    """One RMSProp step on the entries at the `places` [B] alone, from their gradients [B, D] and [B].
+
+    A place may occur many times. It gets the sum of its gradients, in its last copy.
+    """
+    order = jnp.argsort(places)
+    places, gradients = places[order], jnp.concatenate([to_keys, to_values[:, None]], 1)[order]
+
+    def add(left: tuple[Array, Array], right: tuple[Array, Array]) -> tuple[Array, Array]:
+        return right[0], right[1] + left[1] * (left[0] == right[0])[:, None]
+
+    _, gradients = lax.associative_scan(add, (places, gradients))
+    last = jnp.append(places[:-1] != places[1:], True)
+    squares = RMS_DECAY * memory.squares[places] + (1 - RMS_DECAY) * jnp.square(gradients)
+    steps = rate * gradients * lax.rsqrt(squares + RMS_EPSILON)
+    memory = with_keys(memory, places, keys_at(memory, places) - steps[:, :-1], last)
+    memory = with_entries(memory, places, last, value=memory.entries.value[places] - steps[:, -1])
+    return memory._replace(squares=put(memory.squares, places, squares, last))

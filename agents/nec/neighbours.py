@@ -1,6 +1,6 @@
-"""Looking a key up in the episodic memory: the exact nearest entries, and their kernel-weighted mean.
+"""Looking a key up in the episodic memory: its neighbours under each action, and their weighted mean.
 
-Shapes: D numbers in a key, S slots for each action, B queries, K neighbours.
+Shapes: A actions, D numbers in a key, B queries, K neighbours.
 """
 
 import math
@@ -8,26 +8,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
 
-from agents.nec.memory import LANES, Memory, squared_distances
+from agents.nec.memory import Memory
 
-DELTA = 1e-3  # The paper's: it keeps the weight of an exact match finite.
-SCAN = 2**21  # Distances held at once. A far larger buffer would be mapped afresh on every step.
+DELTA = 1e-3
+"""The paper's. It keeps the weight of an exact match finite."""
+ABSENT = np.float32(2.0**100)
+"""The squared distance of a neighbour that does not exist."""
+APART = 1e-30
+"""The least squared distance to another state."""
+BLOCK = 40_000
+"""About how many distances the search takes at a time, so that they stay in the processor's cache."""
+MOST_ROUNDS = 128
+"""In a block. It is a power of two, since an entry's round is kept in the lowest bits of its distance."""
+FOLD = 8
+"""XLA gives vector instructions to a minimum over this many rows, and not to one over more."""
+OWN_STEPS = 10
+"""A step shares its return with those this near it in time, so they tell nothing that it does not know."""
 
 Kernel = Callable[[Array], Array]
 """From squared distances to the logarithms of their weights, which a softmax keeps from underflowing."""
-
-
-class Neighbours(NamedTuple):
-    """Copies of the entries nearest each query."""
-
-    slots: Array  # [B, K]
-    filled: Array  # [B, K]: false where the memory has fewer than K entries
-    keys: Array  # [B, K, D]
-    values: Array  # [B, K]
 
 
 @dataclass(frozen=True)
@@ -46,58 +49,73 @@ class Gaussian:
         return -squared / (2 * self.bandwidth**2)
 
 
-def smallest(scores: Array, k: int) -> Array:
-    """Where each row of `scores` [B, S] has its `k` smallest, as [B, k]. Exact.
+class Neighbours(NamedTuple):
+    places: Array  # [B, K, A]
+    squared: Array  # [B, K, A]: the distance, or ABSENT
 
-    The k smallest lie in the k groups with the smallest minima, and minima are far cheaper than `top_k`.
+
+def slots_for(capacity: int, k: int) -> int:
+    """The slots that hold `capacity` entries of an action in whole blocks."""
+    return math.ceil(capacity / (k * MOST_ROUNDS)) * k * MOST_ROUNDS
+
+
+def search(memory: Memory, queries: Array, k: int, hashes: Array | None, times: Array | None) -> Neighbours:
+    """`k` entries near each query [B, D], for each action.
+
+    An action's entries are dealt in rounds into k hands, and the nearest of each hand is a neighbour. So the
+    nearest of all is always found, and no sort is needed (Chern et al. 2022). With `hashes` [B], a query's
+    own state lies at distance 0 however its key has drifted. With `times` [B], the entries that only its own
+    steps wrote are left out.
     """
-
-    def select(rows: Array) -> Array:
-        # Without the barrier XLA may turn top_k into a full sort.
-        return lax.optimization_barrier(lax.top_k(-rows, k))[1]
-
-    batch, size = scores.shape
-    members = math.gcd(size, LANES, 2 ** int(math.log2(size / k) / 2))
-    if members < 4:
-        return select(scores)
-    groups = select(scores.reshape(batch, -1, members).min(2))
-    candidates = (groups[:, :, None] * members + jnp.arange(members)).reshape(batch, -1)
-    best = select(jnp.take_along_axis(scores, candidates, 1, mode="promise_in_bounds"))
-    return jnp.take_along_axis(candidates, best, 1, mode="promise_in_bounds")
-
-
-def nearest(memory: Memory, actions: Array, queries: Array, k: int) -> Neighbours:
-    """The `k` entries nearest each query [B, D], in the memory of its action [B]."""
-
-    def search(part: tuple[Array, Array]) -> Array:
-        return smallest(squared_distances(memory, *part), min(k, memory.slots))
-
-    count, queries = len(queries), lax.stop_gradient(queries)
-    at_once = max(n for n in range(1, count + 1) if n == 1 or (count % n == 0 and n * memory.slots <= SCAN))
-    if at_once == count:
-        slots = search((actions, queries))
-    else:
-        parts = actions.reshape(-1, at_once), queries.reshape(count // at_once, at_once, -1)
-        slots = lax.map(search, parts).reshape(count, -1)
-    rows = actions[:, None]
-    return Neighbours(
-        slots,
-        filled=slots < memory.count[rows],
-        keys=memory.keys.at[rows, :, slots].get(mode="promise_in_bounds"),
-        values=memory.values.at[rows, slots].get(mode="promise_in_bounds"),
+    actions, count = len(memory.count), len(queries)
+    hands = np.arange(k * actions)
+    rounds = min(MOST_ROUNDS, 2 ** max(1, (BLOCK // (count * len(hands))).bit_length() - 1))
+    size, dealt = rounds * len(hands), (jnp.tile(memory.count, k) - hands // actions + k - 1) // k
+    numbers = jnp.arange(size).reshape(min(FOLD, rounds), -1) // len(hands)
+    numbers, left = lax.optimization_barrier(
+        (numbers, jnp.tile(dealt, rounds).reshape(numbers.shape) - numbers)
     )
+    factors = jnp.concatenate([-2 * queries, jnp.ones((count, 1))], 1)
+    lengths = jnp.square(queries).sum(1, keepdims=True)
+
+    def scan(block: Array, best: tuple[Array, Array]) -> tuple[Array, Array]:
+        def part(leaf: Array) -> Array:
+            return lax.dynamic_slice_in_dim(leaf, block * size, size, axis=-1, allow_negative_indices=False)
+
+        their_hashes, their_times = lax.optimization_barrier(
+            [part(memory.entries.hash), part(memory.entries.time)]
+        )
+        if count == 1:  # A matrix product would first copy the block, which takes longer than the sum.
+            products = sum(
+                factor
+                * lax.dynamic_slice(memory.keys, (row, block * size), (1, size), allow_negative_indices=False)
+                for row, factor in enumerate(factors[0])
+            )
+        else:
+            products = jnp.matmul(factors, part(memory.keys), precision="highest")
+        products = lax.optimization_barrier(products).reshape(count, *numbers.shape)
+        squared, present = jnp.maximum(products + lengths[:, None], APART), block * rounds < left
+        if hashes is not None:
+            squared = jnp.where(their_hashes.reshape(numbers.shape) == hashes[:, None, None], 0, squared)
+        if times is not None:
+            present &= jnp.abs(their_times.reshape(numbers.shape) - times[:, None, None]) > OWN_STEPS
+        # Floats that are not negative have the order of their bits, so one minimum also says where it lies.
+        bits = lax.bitcast_convert_type(jnp.where(present, squared, ABSENT), jnp.int32)
+        least = lax.optimization_barrier((bits & -MOST_ROUNDS | numbers).min(1))
+        least = least.reshape(count, -1, len(hands)).min(1)
+        return jnp.minimum(least, best[0]), jnp.where(least < best[0], block, best[1])
+
+    none = jnp.full((count, len(hands)), ABSENT.view(np.int32))
+    least, block = lax.fori_loop(
+        0, -(-memory.count.max() // (k * rounds)), scan, (none, jnp.zeros_like(none))
+    )
+    places = block * size + least % MOST_ROUNDS * len(hands) + hands
+    squared = lax.bitcast_convert_type(least & -MOST_ROUNDS, jnp.float32)
+    return Neighbours(places.reshape(-1, k, actions), squared.reshape(-1, k, actions))
 
 
-def blend(queries: Array, neighbours: Neighbours, kernel: Kernel, reach: float = 0.0) -> Array:
-    """The kernel-weighted mean [B] of the neighbours' values. An empty memory is worth 0.
-
-    With a `reach` above 0, every query has one more neighbour, of value 0, at that distance.
-    """
-    squared = jnp.square(queries[:, None] - neighbours.keys).sum(-1)
-    logits, values, filled = kernel(squared), neighbours.values, neighbours.filled
-    if reach:
-        extra = ((0, 0), (0, 1))
-        logits = jnp.pad(logits, extra, constant_values=kernel(jnp.square(reach)))
-        values, filled = jnp.pad(values, extra), jnp.pad(filled, extra, constant_values=True)
-    weights = jax.nn.softmax(jnp.where(filled, logits, jnp.finfo(logits.dtype).min))
-    return jnp.where(filled, weights * values, 0).sum(-1)
+def blend(logits: Array, values: Array, zero_logit: Array) -> Array:
+    """The mean [B, ...] of the neighbours' `values` [B, K, ...] and of one more 0, weighted by a softmax."""
+    top = lax.stop_gradient(jnp.maximum(logits.max(1), zero_logit))
+    weights = jnp.exp(logits - top[:, None])
+    return (weights * values).sum(1) / (weights.sum(1) + jnp.exp(zero_logit - top))

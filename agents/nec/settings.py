@@ -1,79 +1,149 @@
 """The settings of `nec`."""
 
-import dataclasses
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from agents.checks import require_known
-from agents.interface import Observation
 from agents.values.settings import SHARED, ValueSettings, WindowSettings
 
-_NEC = SHARED | {
-    "exploration_steps": (500, 5_000, 0, 0),
-    "width": (32, 16, 8, 8),
-    "batch_size": (8, 32, 32, 32),
-    "replay_capacity": (30_000, 20_000, 10_000, 1_000),
-    "update_period": (1, 4, 4, 4),
-    "learning_rate": (1e-3, 1e-3, 1e-4, 1e-4),
-    "memory_learning_rate": (1e-4, 1e-2, 1e-3, 1e-3),
-    "capacity": (8_000, 49_152, 100_000, 4_096),
-    "key_size": (4, 16, 16, 16),
-    "key_scale": (0.25, 1.0, 1.0, 1.0),
-    "neighbours": (16, 16, 8, 8),
-    "bandwidth": (0.05, 2.0, 0.3, 0.3),
-    "horizon": (10, 3, 1, 1),
-    "alpha": (0.1, 0.1, 0.5, 0.2),
-    "reach": (0.15, 0.0, 0.3, 1.0),
-    "rehearsal": (0.5, 0.2, 0.0, 0.0),
+PAPER: dict[str, Any] = {
+    "horizon": 100,
+    "neighbours": 50,
+    "capacity": 500_000,
+    "replay_capacity": 100_000,
+    "batch_size": 32,
+    "update_period": 4,
+    "optimiser": "rmsprop",
+    # The paper does not give these.
+    "alpha": 0.1,
+    "epsilon": 0.001,
+    "exploration_steps": 5_000,
+    "memory_learning_rate": 1e-3,
+    # Nor has it any of these.
+    "initial_epsilon": 1.0,
+    "longest_hold": 1,
+    "trace": 1.0,
+    "rehearsal": 0.0,
+    "reach": 0.0,
+    "anchor": 0.0,
+    "prior": "zero",
+    "optimism": 0.0,
+    "count_visits": False,
+    "leave_out": False,
+    "rekey": False,
 }
+CHOICES = {
+    "preset": ("default", "paper"),
+    "kernel": ("inverse", "gaussian"),
+    "replacement": ("least-recent", "nearest"),
+    "prior": ("zero", "network"),
+    "optimiser": ("adam", "rmsprop"),
+}
+GAUSSIAN_REACH = 3
+"""In bandwidths. A softmax ignores how far all the neighbours are, so only the prior tells near from far."""
 
 
 @dataclass(frozen=True)
 class NECSettings(ValueSettings):
-    """Neural Episodic Control. The defaults depend on whether it sees vectors, images or bytes."""
+    """Neural Episodic Control. The defaults depend on the kind of observation."""
 
-    DEFAULTS = _NEC
+    DEFAULTS = SHARED | {
+        "horizon": (1, 10, 20, 1, 1),
+        "epsilon": (0.001, 0.005, 0.005, 0.001, 0.0),
+        "exploration_steps": (500, 5_000, 5_000, 0, 0),
+        "width": (64, 16, 32, 8, 8),
+        "hidden": (0, 128, 128, 0, 0),
+        "replay_capacity": (100_000, 100_000, 100_000, 10_000, 1_000),
+        "update_period": (4, 4, 8, 4, 4),
+        "learning_rate": (2e-3, 1e-3, 1e-3, 1e-4, 1e-4),
+        "optimiser": ("adam", "adam", "adam", "rmsprop", "rmsprop"),
+        "memory_learning_rate": (0.0, 0.0, 0.0, 1e-3, 1e-3),
+        "capacity": (16_000, 32_000, 50_000, 25_600, 4_096),
+        "key_size": (16, 8, 8, 16, 16),
+        "key_scale": (1.0, 1.0, 1.0, 1.0, 1.0),
+        "anchor": (0.3, 0.0, 0.0, 0.0, 0.0),
+        "neighbours": (16, 8, 8, 8, 8),
+        "bandwidth": (0.1, 0.1, 0.1, 0.3, 0.3),
+        "reach": (0.2, 0.1, 0.1, 0.3, 1.0),
+        "prior": ("zero", "network", "network", "zero", "zero"),
+        "alpha": (0.02, 0.05, 0.05, 0.5, 0.2),
+        "trace": (0.9, 0.7, 0.9, 1.0, 1.0),
+        "rehearsal": (1.0, 1.0, 1.0, 0.0, 0.0),
+        "segments": (8, 2, 2, 1, 1),
+        "count_visits": (True, True, True, False, False),
+        "optimism": (1.0, 0.02, 0.0, 0.0, 0.0),
+        "leave_out": (True, True, True, True, True),
+        "rekey": (True, True, True, True, True),
+    }
+    ADJUSTABLE = (
+        *ValueSettings.ADJUSTABLE,
+        *("kernel", "bandwidth", "reach", "replacement", "alpha", "trace", "rehearsal", "segments"),
+        *("count_visits", "optimism", "leave_out", "rekey"),
+    )
 
+    preset: Literal["default", "paper"] = "default"
+    """With `paper`, the settings that are not given make up the published algorithm."""
     capacity: int | None = None
     """Entries in the memory, in all: each action has an equal share."""
     key_size: int | None = None
     """Numbers in a key."""
     key_scale: float | None = None
-    """A factor on the encoder's output. Smaller keys make the kernel smoother."""
+    """The length of a key, or without `normalise` a factor on it. Shorter keys make the kernel smoother."""
+    anchor: float | None = None
+    """The weight of a fixed random projection of the observation, which then takes half of each key."""
     neighbours: int | None = None
-    """The nearest entries that make up a value."""
+    """The entries of an action that make up its value."""
     kernel: Literal["inverse", "gaussian"] = "inverse"
     """How a neighbour's weight falls with its distance."""
     bandwidth: float | None = None
     """The Gaussian kernel's standard deviation."""
     replacement: Literal["least-recent", "nearest"] = "least-recent"
     """Which entry gives way in a full memory: the least recently used as a neighbour, or the nearest key."""
-    horizon: int | None = None
-    """The N of the N-step return."""
     alpha: float | None = None
-    """How far a known state's value moves toward a new return."""
+    """How far a known state's value moves toward a new return. With `count_visits` it is the least step."""
+    optimiser: Literal["adam", "rmsprop"] | None = None
+    """The network's."""
     memory_learning_rate: float | None = None
-    """The step size of the stored keys and values."""
+    """The step size of the gradient on the stored keys and values."""
     reach: float | None = None
-    """If above 0, each look-up has one more neighbour, of value 0, at this distance."""
+    """The distance at which the prior counts as one more neighbour. With 0 it does not."""
+    prior: Literal["zero", "network"] | None = None
+    """The value where the memory holds nothing near: 0, or an estimate that the network learns."""
+    trace: float | None = None
+    """The lambda of the returns."""
     rehearsal: float | None = None
-    """How far a replayed state's value moves toward its return, worked out anew. 0 turns it off."""
-    leave_out: bool = True
-    """Keep a replayed state's own entry out of the estimate that is trained."""
-    rekey: bool = True
-    """Give a replayed state's own entry the key that the encoder makes now. Not with nearest replacement."""
+    """How far a rehearsed step's value moves toward its return, worked out anew. 0 turns rehearsal off."""
+    segments: int | None = None
+    """Stretches of 16 steps that are rehearsed in each update."""
+    count_visits: bool | None = None
+    """Recognise a state in a look-up by its hash, and weigh and average its entries by their visits."""
+    optimism: float | None = None
+    """How far a little-tried action in a familiar state is taken to be as good as the best return so far."""
+    leave_out: bool | None = None
+    """Keep what a replayed step and those around it wrote out of its estimate."""
+    rekey: bool | None = None
+    """Give a replayed or revisited state the key that the encoder makes now. Not with nearest replacement."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_known("kernel", self.kernel, ("inverse", "gaussian"))
-        require_known("replacement", self.replacement, ("least-recent", "nearest"))
+        for name, choices in CHOICES.items():
+            if (value := getattr(self, name)) is not None:
+                require_known(name, value, choices)
 
-    def completed(self, observation: Observation) -> Self:
-        settings: Any = super().completed(observation)
-        if self.kernel == "gaussian" and self.reach is None:
-            # A softmax ignores how far all the neighbours are, so nothing else holds queries near the keys.
-            return dataclasses.replace(settings, reach=min(round(3 * settings.bandwidth, 9), 1e6))
-        return settings
+    @property
+    def rekeys(self) -> bool:
+        """New keys let the encoder drift, and the nearest-key rule never frees the entries left behind."""
+        return bool(self.rekey) and self.replacement != "nearest"
+
+    def _missing(self, kind: str) -> dict[str, Any]:
+        missing = super()._missing(kind)
+        if self.kernel == "gaussian" and "reach" in missing:
+            missing["reach"] = min(round(GAUSSIAN_REACH * (self.bandwidth or missing["bandwidth"]), 9), 1e6)
+        return (
+            {name: PAPER.get(name, value) for name, value in missing.items()}
+            if self.preset == "paper"
+            else missing
+        )
 
 
 @dataclass(frozen=True)

@@ -32,3 +32,12 @@ class ValueAgent(ABC):
     @frozen.setter
     def frozen(self, frozen: bool) -> None:
         self.values.frozen = frozen
+
+    @property
+    def evaluating(self) -> bool:
+        """While it is True, the agent neither learns nor records."""
+        return self.values.evaluating
+
+    @evaluating.setter
+    def evaluating(self, evaluating: bool) -> None:
+        self.values.evaluating = evaluating

@@ -1,6 +1,6 @@
 """The one interface of value learners: pure functions over one pytree."""
 
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol
 
 from jax import Array
 
@@ -37,22 +37,11 @@ class ValueLearner(Protocol):
     def update_due(self, calls: int) -> bool:
         """Whether the call that follows `calls` earlier ones makes an update. The host asks."""
 
+    def values(self, state: Any, observation: Array) -> Array:
+        """The value of each action, as far as the learner knows."""
+
     def step(self, state: Any, percept: Percept, learn: bool) -> tuple[Any, Array]:
-        """The next state, and the value of each action for the percept's observation.
+        """The next state, and the values by which to choose an action for the percept's observation.
 
         `learn` is static. When it is False, nothing is changed by a gradient.
         """
-
-
-@runtime_checkable
-class Growing(Protocol):
-    """A value learner whose arrays grow between calls.
-
-    Growing early must not change what it computes: in lockstep, all seeds grow when one has to.
-    """
-
-    def spare(self, state: Any) -> Array:
-        """How many calls are sure to fit, as an int32 scalar. It is 0 when the state must grow first."""
-
-    def grow(self, state: Any) -> Any:
-        """The same state in larger arrays, whose shapes follow from the present shapes alone."""

@@ -35,6 +35,11 @@ def bits(seed: Array, shape: tuple[int, ...]) -> Array:
     return mix((counter * GOLDEN + seed[0]) ^ seed[1])
 
 
+def uniform(seed: Array, count: int) -> Array:
+    """Floats from 0 up to 1."""
+    return (bits(seed, (count,)) >> 8) / np.float32(2**24)
+
+
 @jax.jit
 def mix(word: Array) -> Array:
     """The finaliser of MurmurHash3: a permutation of uint32 in which each bit moves every other."""

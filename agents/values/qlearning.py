@@ -1,4 +1,4 @@
-"""Minibatch Q-learning for any Flax network: the controller's rule, and with a target network DQN's."""
+"""Minibatch Q-learning for any Flax network, with no target network: the published controller's rule."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -24,8 +24,6 @@ class Transition(NamedTuple):
 
 class QState(NamedTuple):
     params: Any
-    target: Any
-    """The target network's parameters, or () without one."""
     optimiser: Any
     replay: replay.Replay
     observation: Array
@@ -56,16 +54,6 @@ class QLearner:
     learning_rate: float
     weight_decay: float = 0.0
     """The share of each weight that is added to its gradient."""
-    adam_epsilon: float = 1e-8
-    max_gradient_norm: float | None = None
-    huber_delta: float | None = None
-    """Errors beyond this count linearly. None is the mean squared error."""
-    target_period: int = 0
-    """Updates between copies to the target network. With 0 there is none."""
-    update_period: int = 1
-    """Calls between updates."""
-    warm_up: int = 0
-    """Calls to make before the first update."""
 
     def init(self, key: Array) -> QState:
         observation = jnp.zeros(self.observation.shape, jax.dtypes.canonicalize_dtype(self.observation.dtype))
@@ -73,7 +61,6 @@ class QLearner:
         row = Transition(observation, jnp.int32(0), jnp.float32(0), jnp.float32(0), observation)
         return QState(
             params=params,
-            target=params if self.target_period else (),
             optimiser=self._optimiser().init(params),
             replay=replay.init(row, self.replay_capacity),
             observation=observation,
@@ -83,7 +70,7 @@ class QLearner:
         )
 
     def update_due(self, calls: int) -> bool:
-        return calls >= self.warm_up and calls % self.update_period == 0
+        return True
 
     def step(self, state: QState, percept: Percept, learn: bool) -> tuple[QState, Array]:
         discount = self.discount * (percept.ending != TERMINATED)
@@ -95,16 +82,18 @@ class QLearner:
         )
         if learn:
             state = self._learn(state)
-        values: Any = self.network.apply(state.params, percept.observation[None])
-        return state, values[0]
+        return state, self.values(state, percept.observation)
+
+    def values(self, state: QState, observation: Array) -> Array:
+        values: Any = self.network.apply(state.params, observation[None])
+        return values[0]
 
     def gradient(self, state: QState, batch: Transition, seed: Array) -> Any:
         """The gradient of `loss` at the state's parameters. `seed` is for a subclass that needs noise."""
 
         def loss(params: Any) -> Array:
             q_tm1: Any = self.network.apply(params, batch.o_tm1)
-            target = state.target if self.target_period else state.params
-            q_t: Any = self.network.apply(target, batch.o_t) if self.discount else jnp.zeros_like(q_tm1)
+            q_t: Any = self.network.apply(state.params, batch.o_t)
             return self.loss(q_tm1, q_t, batch, state)
 
         # Weights that are written only after every read of them need no copy.
@@ -113,23 +102,17 @@ class QLearner:
     def loss(self, q_tm1: Array, q_t: Array, batch: Transition, state: QState) -> Array:
         """The batch's mean loss, or 0 while the replay is empty."""
         errors = td_errors(q_tm1, batch.a_tm1, batch.r_t, batch.discount_t, q_t)
-        losses = errors**2 if self.huber_delta is None else optax.huber_loss(errors, delta=self.huber_delta)
-        return (state.replay.size > 0) * losses.mean()
+        return (state.replay.size > 0) * (errors**2).mean()
 
     def _learn(self, state: QState) -> QState:
         updates = state.updates + 1
         seed = noise.fold(state.seed, updates)
         gradient = self.gradient(state, replay.sample(state.replay, seed, self.batch_size), seed)
         changes, optimiser = self._optimiser().update(gradient, state.optimiser, state.params)
-        params, target = lax.optimization_barrier(optax.apply_updates(state.params, changes)), state.target
-        if self.target_period:
-            target = optax.periodic_update(params, target, updates, self.target_period)
-        return state._replace(params=params, optimiser=optimiser, target=target, updates=updates)
+        params = lax.optimization_barrier(optax.apply_updates(state.params, changes))
+        return state._replace(params=params, optimiser=optimiser, updates=updates)
 
     def _optimiser(self) -> optax.GradientTransformation:
-        clip = self.max_gradient_norm
-        return optax.chain(
-            optax.identity() if clip is None else optax.clip_by_global_norm(clip),
-            optax.add_decayed_weights(self.weight_decay) if self.weight_decay else optax.identity(),
-            optax.adam(self.learning_rate, eps=self.adam_epsilon),
-        )
+        decay = optax.add_decayed_weights(self.weight_decay) if self.weight_decay else optax.identity()
+        # A checkpoint names Adam's state by its place in this chain.
+        return optax.chain(optax.identity(), decay, optax.adam(self.learning_rate))

@@ -33,8 +33,6 @@ def full_memory(now: Clock, device: str, entries: int, steps: int) -> tuple[floa
     import gymnasium
     import jax
 
-    from agents.nec import memory as memories
-
     cart = gymnasium.make("CartPole-v1")
     seen = agents.Observation((4,), np.float32)
     agent: Any = agents.make_control("nec", seen, 2, device=device, capacity=2 * entries, update_period=1)
@@ -49,19 +47,20 @@ def full_memory(now: Clock, device: str, entries: int, steps: int) -> tuple[floa
         return (now() - began) / count
 
     play(300)
-    state, slots = agent.values.state, memories.slots_for(entries, entries)
-    early, generator = jax.device_get(state.memory), np.random.default_rng(0)
-    copied = generator.integers(early.count.min(), size=slots)
-    keys = early.keys[:, :, copied]
-    keys += (
-        early.keys[:, :, : early.count.min()].std() / 10 * generator.standard_normal(keys.shape, np.float32)
-    )
-    full = memories.empty(2, keys.shape[1], slots)._replace(
-        keys=keys, values=early.values[:, copied], count=np.full_like(early.count, entries)
+    state, generator = agent.values.state, np.random.default_rng(0)
+    early = jax.device_get(state.memory)
+    places, written = np.arange(early.keys.shape[1]), 2 * early.count.min()
+    copied = 2 * generator.integers(written // 2, size=len(places)) + places % 2  # Under the same action.
+    keys = early.keys[:-1, copied]
+    keys += early.keys[:-1, :written].std() / 10 * generator.standard_normal(keys.shape, np.float32)
+    full = early._replace(
+        keys=np.vstack([keys, np.square(keys).sum(0)]),
+        entries=jax.tree.map(lambda leaf: leaf[copied], early.entries),
+        count=np.full_like(early.count, entries),
     )
     agent.values.state = jax.device_put(state._replace(memory=full), agents.devices.select(device))
-    megabytes = sum(array.nbytes for array in full) / 1e6
-    del state, full, keys
+    megabytes = sum(array.nbytes for array in jax.tree.leaves(full)) / 1e6
+    del state, early, full, keys
     play(2)
     return play(steps), megabytes
 

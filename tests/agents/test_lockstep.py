@@ -1,8 +1,7 @@
-"""Lockstep and the holder under it, with a learner whose results can be worked out by hand."""
+"""Lockstep and the compiled learner under it, with a learner whose results can be worked out by hand."""
 
 from dataclasses import dataclass
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
@@ -10,19 +9,19 @@ import pytest
 import agents
 from agents.lockstep import Lockstep
 from agents.values.agent import ValueAgent
-from agents.values.compiled import CompiledLearner, program
+from agents.values.compiled import CompiledLearner
 from agents.values.learner import Percept
 
 
 @dataclass(frozen=True)
 class Ledger:
-    """Lists every observation in a growing array. Its value is their sum, plus 100 for each update."""
+    """Lists every observation in an array. Its value is their sum, plus 100 for each update."""
 
     period: int = 2
     observation = agents.Observation((), np.int32)
 
     def init(self, key):
-        return {"seen": jnp.zeros(2, jnp.int32), "count": jnp.int32(0), "updates": jnp.int32(0)}
+        return {"seen": jnp.zeros(8, jnp.int32), "count": jnp.int32(0), "updates": jnp.int32(0)}
 
     def update_due(self, calls):
         return calls % self.period == 0
@@ -32,12 +31,6 @@ class Ledger:
         return {"seen": seen, "count": state["count"] + 1, "updates": updates}, (seen.sum() + 100 * updates)[
             None
         ]
-
-    def spare(self, state):
-        return len(state["seen"]) - state["count"]
-
-    def grow(self, state):
-        return state | {"seen": jnp.pad(state["seen"], (0, 3 * len(state["seen"])))}
 
 
 class Clerk(ValueAgent):
@@ -51,17 +44,17 @@ class Clerk(ValueAgent):
         return int(values[0])
 
 
-def test_alone_a_learner_grows_and_updates_when_due():
+def test_alone_a_learner_updates_when_due():
     clerk = Clerk()
     assert [clerk.step(number) for number in (1, 2, 3, 4)] == [101, 103, 206, 210]
 
 
-def test_each_lane_has_its_own_inputs_and_all_grow_together():
+def test_each_lane_has_its_own_inputs():
     group = Lockstep([Clerk(), Clerk()])
     assert [group.step([(1,), (5,)]) for _ in range(3)] == [[101, 105], [102, 110], [203, 215]]
 
 
-def test_lanes_may_join_at_different_steps_and_sizes():
+def test_lanes_may_join_at_different_steps():
     ahead, fresh = Clerk(), Clerk()
     for _ in range(3):
         ahead.step(1)
@@ -134,12 +127,3 @@ def test_a_controller_in_lockstep_learns_as_it_does_alone_whatever_its_neighbour
     for path, array in alone.items():
         error = np.linalg.norm(beside_one[path].astype(float) - array)
         assert error <= 0.02 * np.linalg.norm(array), path
-
-
-def test_on_an_accelerator_the_controllers_update_adds_nothing_by_scatter():
-    values = agents.make("controller").values
-    stacked = program(values.learner, "cpu", True)
-    state = jax.tree.leaves(stacked.shapes)
-    traced = stacked.step[True].trace(state, np.zeros((1, stacked.record.itemsize), np.uint8))
-    for platform, wanted in (("cpu", True), ("cuda", False), ("tpu", False)):
-        assert ("unique_indices = false" in traced.lower(lowering_platforms=(platform,)).as_text()) == wanted

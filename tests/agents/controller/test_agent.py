@@ -45,7 +45,7 @@ def test_the_defaults_are_the_published_ones():
     assert np.std(agent.values.state.params["params"]["table"]) == pytest.approx(1, abs=0.02)
     assert learner.network.dropouts == (0.1, 0.25)
     assert (learner.batch_size, learner.replay_capacity, learner.discount) == (64, 10_000, 0.9)
-    assert (learner.learning_rate, learner.weight_decay, learner.target_period) == (1e-3, 1e-4, 0)
+    assert (learner.learning_rate, learner.weight_decay) == (1e-3, 1e-4)
     assert all(map(learner.update_due, range(100)))
 
 

@@ -16,5 +16,6 @@ def test_every_setting_is_named_with_its_defaults(name):
     for field in dataclasses.fields(settings):
         assert f"`{field.name}`" in PAGE
     for setting, row in settings.DEFAULTS.items():
-        cells = [f"{value:,g}" for value in row[: 4 if name == "nec" else 3]]
+        cells = [value if isinstance(value, str | bool) else f"{value:,g}" for value in row]
+        cells = map(str, cells[: 5 if name == "nec" else 4])
         assert f"| `{setting}` | {' | '.join(cells)} |" in PAGE

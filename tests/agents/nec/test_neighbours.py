@@ -4,82 +4,77 @@ import jax
 import numpy as np
 import pytest
 
+from agents.interface import Observation
 from agents.nec import memory as memories
 from agents.nec import neighbours
-from agents.nec.neighbours import Gaussian, Inverse, blend, nearest, smallest
+from agents.nec.recall import Recall
+from agents.nec.settings import NECSettings
 
-KERNELS = [Inverse(), Gaussian(2.0)]
+search = jax.jit(neighbours.search, static_argnums=2)
 
 
-def memory_of(*actions):
-    """Each action's entries are (x, y, value). The free slots hold keys at 0 with the value 99."""
-    keys, values = np.zeros((len(actions), 2, 32), np.float32), np.full((len(actions), 32), 99, np.float32)
+def memory_of(*actions, slots=256):
+    """Each action's entries are (x, y, value), named 1, 2, …. The free slots hold keys at 0, worth 99."""
+    memory = jax.tree.map(np.array, memories.empty(len(actions), 2, slots, False))
+    memory.entries.value[:] = 99
     for action, entries in enumerate(actions):
+        memory.count[action] = len(entries)
         for slot, (x, y, value) in enumerate(entries):
-            keys[action, :, slot], values[action, slot] = (x, y), value
-    count = np.int32([len(entries) for entries in actions])
-    return memories.empty(len(actions), 2, 32)._replace(keys=keys, values=values, count=count)
+            place = slot * len(actions) + action
+            memory.keys[:, place], memory.entries.value[place] = (x, y, x * x + y * y), value
+            memory.entries.hash[place], memory.entries.visits[place] = slot + 1, 1
+    return memory
 
 
-def estimate(memory, queries, k, kernel, reach=0.0):
-    return blend(queries, nearest(memory, np.arange(len(queries)), queries, k), kernel, reach)
+def values(memory, query=(0, 0), name=0, priors=(0, 0), **given):
+    settings = NECSettings(**{"reach": 0.0} | given).completed(Observation((2,), np.dtype(np.float32)))
+    look_up = jax.jit(Recall(settings, 2).look_up)
+    return look_up(memory, np.float32([query]), np.float32([priors]), np.uint32([name])).values[0].tolist()
 
 
-look_up = jax.jit(estimate, static_argnums=(2, 3, 4))
-ORIGINS = np.zeros((2, 2), np.float32)
 MEMORY = memory_of([(3, 4, 1000), (0, 2, 20), (1, 0, 10)], [(0, 0, 7), (0, 1, -7)])
 
 
 def test_the_papers_kernel_weighs_the_nearest_by_inverse_squared_distance():
     first = (10 / 1.001 + 20 / 4.001) / (1 / 1.001 + 1 / 4.001)  # Unsquared distances would give 13.3.
     second = (7 / 0.001 - 7 / 1.001) / (1 / 0.001 + 1 / 1.001)
-    assert look_up(MEMORY, ORIGINS, 2, Inverse()) == pytest.approx([first, second], rel=1e-5)
+    assert values(MEMORY) == pytest.approx([first, second], rel=1e-5)
 
 
-def test_the_gaussian_kernel_weighs_by_its_bandwidth():
-    near, far = math.exp(-1 / 8), math.exp(-4 / 8)
+def test_the_gaussian_kernel_weighs_by_its_bandwidth_and_does_not_underflow():
+    near, far, gaussian = math.exp(-1 / 8), math.exp(-4 / 8), {"kernel": "gaussian", "bandwidth": 2.0}
     expected = [(10 * near + 20 * far) / (near + far), (7 - 7 * near) / (1 + near)]
-    assert look_up(MEMORY, ORIGINS, 2, Gaussian(2.0)) == pytest.approx(expected, rel=1e-5)
+    assert values(MEMORY, **gaussian) == pytest.approx(expected, rel=1e-5)
+    assert values(MEMORY, (0, -500), **gaussian) == pytest.approx([10, 7])
 
 
-def test_gaussian_weights_that_would_underflow_leave_the_nearest_value():
-    assert look_up(MEMORY, ORIGINS + np.float32([0, -500]), 2, Gaussian(2.0)) == pytest.approx([10, 7])
-
-
-def test_reach_adds_a_neighbour_worth_nothing():
+def test_the_prior_is_one_more_neighbour_and_the_entries_tell_by_how_much_it_was_wrong():
     memory = memory_of([(1, 0, 10)], [(0, 3, 10)])
-    expected = [10 / 1.001 / (1 / 1.001 + 1 / 4.001), 10 / 9.001 / (1 / 9.001 + 1 / 4.001)]
-    assert look_up(memory, ORIGINS, 2, Inverse(), 2.0) == pytest.approx(expected, rel=1e-5)
+    memory.entries.prior[1] = 4
+    shares = [1 / 1.001 / (1 / 1.001 + 1 / 4.001), 1 / 9.001 / (1 / 9.001 + 1 / 4.001)]
+    expected = [10 * shares[0], 5 + (10 - 4) * shares[1]]
+    assert values(memory, priors=(0, 5), reach=2.0) == pytest.approx(expected, rel=1e-5)
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
-def test_an_empty_or_part_filled_memory_gives_finite_values_and_gradients(kernel):
-    memory = memory_of([], [(0, 0, 5)])
-
-    def total(queries, keys, values):
-        found = estimate(memory._replace(keys=keys, values=values), queries, 50, kernel)
-        return found.sum(), found
-
-    gradients, found = jax.jit(jax.grad(total, (0, 1, 2), has_aux=True))(ORIGINS, memory.keys, memory.values)
-    assert found.tolist() == [0, 5]
-    assert all(np.isfinite(gradient).all() for gradient in gradients)
-    assert np.argwhere(np.asarray(gradients[2])).tolist() == [[1, 0]]
+def test_a_known_state_lies_at_distance_0_however_its_key_has_drifted():
+    assert values(MEMORY, name=1)[0] == pytest.approx(1000, rel=1e-3)
 
 
-@pytest.mark.parametrize(("size", "k"), [(32, 32), (96, 5), (2080, 16), (4000, 50), (40_032, 3)])
-def test_the_search_is_exact(size, k):
-    scores = np.random.default_rng(size).random((4, size), np.float32)
-    scores[1].sort()  # All the smallest lie in one group.
-    scores[2] = scores[2].round(1)
-    scores[3, 2:] = np.inf
-    found = np.asarray(jax.jit(smallest, static_argnums=1)(scores, k))
-    assert all(len(set(row)) == k for row in found)
-    np.testing.assert_array_equal(np.take_along_axis(scores, found, 1), np.sort(scores)[:, :k])
+def test_an_empty_or_part_filled_memory_gives_finite_values():
+    assert values(memory_of([], [(0, 0, 5)])) == [0, 5]
 
 
-@pytest.mark.parametrize("scan", [1, 64])
-def test_a_large_memory_is_searched_for_a_few_queries_at_a_time(monkeypatch, scan):
-    monkeypatch.setattr(neighbours, "SCAN", scan)
-    queries = np.float32([[3, 3], [0, 3], [0, 3], [1, -1]])
-    near = jax.jit(lambda memory: nearest(memory, np.int32([0, 1, 0, 1]), queries, 1))(MEMORY)
-    assert near.values.tolist() == [[1000], [-7], [20], [7]]
+@pytest.mark.parametrize(("counts", "k"), [((1, 70), 5), ((9000, 3000), 8)])
+def test_the_search_finds_the_nearest_entry_of_each_hand(counts, k):
+    generator = np.random.default_rng(0)
+    actions = [generator.normal(size=(count, 3)) for count in counts]
+    queries = generator.normal(size=(5, 2)).astype(np.float32)
+    near = search(memory_of(*actions, slots=neighbours.slots_for(max(counts), k)), queries, k, None, None)
+    for action, entries in enumerate(actions):
+        squared = np.square(queries[:, None] - entries[:, :2]).sum(2)
+        for hand in range(k):
+            expected = squared[:, hand::k].min(1, initial=neighbours.ABSENT)
+            np.testing.assert_allclose(near.squared[:, hand, action], expected, rtol=1e-4, atol=1e-5)
+            if hand < len(entries):
+                found = squared[np.arange(5), near.places[:, hand, action] // 2]
+                np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5)

@@ -1,6 +1,4 @@
-from collections import Counter
 from random import Random
-from types import SimpleNamespace
 
 import gymnasium
 import jax
@@ -9,31 +7,8 @@ import pytest
 
 import agents
 from agents.lockstep import Lockstep
-from agents.values.greedy import choose
 
-CART = agents.Observation((4,), np.float32)
-GREEDY = SimpleNamespace(epsilon=0.0, exploration_steps=0)
-
-
-def chosen(values, settings, calls=0):
-    generator = Random(0)
-    return Counter(choose(np.float32(values), settings, calls, generator) for _ in range(2000))
-
-
-def test_ties_for_the_best_action_are_broken_at_random():
-    assert chosen([1, 3, 2], GREEDY).keys() == {1}
-    assert chosen([3, 1, 3], GREEDY).keys() == {0, 2}
-
-
-@pytest.mark.parametrize(("calls", "chance"), [(0, 1), (50, 0.6), (100, 0.2), (10**6, 0.2)])
-def test_the_chance_of_a_random_action_falls_in_a_line(calls, chance):
-    settings = SimpleNamespace(epsilon=0.2, exploration_steps=100)
-    assert chosen([0, 1], settings, calls)[0] / 2000 == pytest.approx(chance / 2, abs=0.03)
-
-
-def test_values_that_have_diverged_stop_the_run():
-    with pytest.raises(FloatingPointError, match="no longer finite"):
-        chosen([1, np.nan], GREEDY)
+CART = agents.Observation((4,), np.dtype(np.float32))
 
 
 def episodes_of_cartpole(agent, steps):
@@ -50,35 +25,44 @@ def episodes_of_cartpole(agent, steps):
     return lengths
 
 
-VARIANT = {"kernel": "gaussian", "replacement": "nearest", "capacity": 1000}
-
-
-@pytest.mark.parametrize("settings", [{}, VARIANT], ids=["default", "variant"])
-def test_nec_soon_balances_the_pole(settings):
-    agent = agents.make_control("nec", CART, 2, **settings)
-    lengths = episodes_of_cartpole(agent, 3000)
+def test_nec_soon_balances_the_pole():
+    lengths = episodes_of_cartpole(agents.make_control("nec", CART, 2), 3000)
     assert np.mean(lengths[-6:-1]) > 100  # Random play lasts 22 steps.
-    if settings:
-        assert agent.values.state.memory.count.tolist() == [500, 500]
-    assert agent.values.learner.rekey == (not settings)
 
 
-def test_dqn_learns_which_side_of_an_image_is_lit():
-    images = np.zeros((2, 3, 4, 1), bool)
-    images[0, :, :2] = images[1, :, 2:] = True
-    settings = {
-        "warm_up": 0,
-        "exploration_steps": 200,
-        "update_period": 1,
-        "epsilon": 0,
-        "replay_capacity": 500,
-    }
-    agent = agents.make_control("dqn", agents.Observation((3, 4, 1), bool), 2, **settings)
+@pytest.mark.parametrize("name", ["nec", "dqn"])
+def test_the_units_of_observations_and_rewards_change_no_action(name):
+    """Powers of two round alike, so the runs agree to the last step."""
+
+    def actions(units, worth):
+        agent = agents.make_control(name, CART, 2)
+        steps = map(arguments, range(700))
+        return [agent.step(seen * units, reward * worth, *ends) for seen, reward, *ends in steps]
+
+    assert actions(2.0 ** np.array([-20, 0, 7, 30]), 2.0**-14) == actions(1, 1) == actions(1, 2.0**20)
+
+
+def test_nec_learns_which_half_of_a_board_of_ones_and_zeros_holds_a_piece():
+    agent = agents.make_control(
+        "nec", agents.Observation((8, 8, 2), np.dtype(np.uint8)), 2, exploration_steps=200
+    )
     right = []
+    for place in np.random.default_rng(0).integers((8, 8, 2), size=(600, 3)):
+        board = np.zeros((8, 8, 2), np.uint8)
+        board[tuple(place)] = 1
+        right.append(agent.step(board, 0.0, False, False) == (place[0] < 4))
+        agent.step(board, float(right[-1]), True, False)
+    assert np.mean(right[-100:]) > 0.85
+
+
+def test_dqn_learns_a_reward_that_comes_a_step_later():
+    agent, right = agents.make_control("dqn", CART, 2, exploration_steps=600), []
     for side in np.random.default_rng(0).integers(2, size=300):
-        right.append(agent.step(images[side], 0.0, False, False) == side)
-        agent.step(images[0], float(right[-1]), True, False)
-    assert all(right[-50:])
+        first = agent.step([side, 0, 0, 0], 0.0, False, False)
+        agent.step([side, first, 1, 0], 0.0, False, False)
+        right.append(first == side)
+        agent.step([0, 0, 0, 1], float(right[-1]), True, False)
+    assert np.mean(right[-20:]) > 0.9
 
 
 def scripted(agent, start, stop):
@@ -104,17 +88,40 @@ def test_a_saved_agent_goes_on_exactly_in_gymnasium():
     assert_same_state(whole, resumed)
 
 
+@pytest.mark.parametrize("name", ["nec", "dqn"])
+def test_an_evaluated_agent_does_not_change_and_a_frozen_one_still_records(name):
+    agent, twin = (agents.make_control(name, CART, 2, epsilon=0.0) for _ in range(2))
+    assert scripted(agent, 0, 600) == scripted(twin, 0, 600)
+    agent.evaluating = True
+    assert scripted(agent, 600, 650) == scripted(agent, 600, 650)
+    assert_same_state(agent, twin)
+
+    agent.evaluating, agent.frozen = False, True
+    scripted(agent, 600, 650)
+    jax.tree.map(np.testing.assert_array_equal, agent.values.state.weights, twin.values.state.weights)
+    assert agent.values.state.timeline.time == 650
+
+
+def test_a_saved_state_holds_only_what_is_in_use():
+    agent = agents.make_control("nec", CART, 2)
+    scripted(agent, 0, 100)
+    assert sum(array.nbytes for array in agent.get_state()["values"]["arrays"].values()) < 500_000
+    assert agent.values.state.timeline.steps.frame.nbytes > 1_500_000
+
+
 def test_nec_in_lockstep_stores_what_it_stores_alone():
     lanes, alone = (
         [agents.make_control("nec", CART, 2, seed=n) for n in (1, 2)],
         agents.make_control("nec", CART, 2, seed=2),
     )
+    for agent in (*lanes, alone):
+        agent.frozen = True
     group = Lockstep(lanes)
     assert [group.step([arguments(time)] * 2)[1] for time in range(25)] == scripted(alone, 0, 25)
     ours, theirs = lanes[1].values.state.memory, alone.values.state.memory
-    np.testing.assert_array_equal(ours.hashes, theirs.hashes)
-    np.testing.assert_allclose(ours.values, theirs.values, atol=0.02)
-    assert ours.count.sum() == 25 - 10 - 2  # Ten calls await their returns, and two ended an episode.
+    np.testing.assert_array_equal(ours.entries.hash, theirs.entries.hash)
+    np.testing.assert_allclose(ours.entries.value, theirs.entries.value, atol=0.02)
+    assert ours.count.sum() == 25 - 1 - 3  # One call awaits its return, and three ended an episode.
 
 
 def test_nec_learns_to_echo_raw_bytes_and_goes_on_exactly_from_its_saved_state():
@@ -126,7 +133,7 @@ def test_nec_learns_to_echo_raw_bytes_and_goes_on_exactly_from_its_saved_state()
         return right
 
     text = Random(0).choices(b"ab;", k=700)
-    whole, resumed = (agents.make("nec", seed=seed, capacity=3200) for seed in (0, 1))
+    whole, resumed = (agents.make("nec", seed=seed) for seed in (0, 1))
     echoed(whole, text[:101])
     resumed.set_state(whole.get_state())
     right = echoed(whole, text[101:])
@@ -138,4 +145,7 @@ def test_nec_learns_to_echo_raw_bytes_and_goes_on_exactly_from_its_saved_state()
 def test_the_window_holds_the_latest_bytes_rewards_and_replies():
     agent = agents.make("dqn", window=2, warm_up=10)
     first, second = agent.step(ord("a"), 0), agent.step(ord("b"), -1)
-    assert agent.perceive(ord("c"), 1).observation.tolist() == [[ord("c"), 1, second], [ord("b"), 255, first]]
+    assert agent.perceive(ord("c"), 1).observation[0].tolist() == [
+        [ord("c"), 1, second],
+        [ord("b"), 255, first],
+    ]

@@ -46,23 +46,15 @@ def test_only_the_action_taken_gets_a_gradient_and_only_termination_ends_the_ret
 
 
 def test_adams_step_on_paper():
-    values = tabular(warm_up=1, weight_decay=0.01)
+    values = tabular(weight_decay=0.01)
+    values.frozen = True
     values.step(0, 0, 0)
+    values.frozen = False
     chosen_from = values.step(1, 1, 5)
     np.testing.assert_allclose(gradient(values), [[0.01, -10 + 0.02], [0.03, 0.04]], rtol=1e-5)
     # The first step is the learning rate times the gradient's sign, and the choice comes after it.
     np.testing.assert_allclose(table(values), [[0.9, 2.1], [2.9, 3.9]], rtol=1e-5)
     np.testing.assert_allclose(chosen_from, [2.9, 3.9], rtol=1e-5)
-
-
-@pytest.mark.parametrize(
-    ("changes", "wanted"), [({"huber_delta": 1.0}, -1), ({"max_gradient_norm": 3.0}, -3)]
-)
-def test_a_large_error_is_limited(changes, wanted):
-    values = tabular(**changes)
-    values.step(0, 0, 0)
-    values.step(1, 1, 5)
-    assert gradient(values)[0, 1] == pytest.approx(wanted, rel=1e-5)
 
 
 def test_no_transition_joins_two_episodes():
@@ -71,24 +63,6 @@ def test_no_transition_joins_two_episodes():
         values.step(*percept)
     replay = values.state.replay
     assert np.asarray(replay.rows.r_t)[: int(replay.size)].tolist() == [5, 6]
-
-
-def test_the_target_network_gives_the_next_value_and_follows_at_its_period():
-    values, targets = tabular(target_period=2, warm_up=1), []
-    for _ in range(4):
-        values.step(1, 1, 0)
-        targets.append(float(values.state.target["params"]["q"][1, 1]))
-        if len(targets) == 3:
-            # Errors of 2 - 4 and then 2 - 3.9, the target staying at half of 4.
-            assert gradient(values)[1, 1] == pytest.approx(0.9 * 4 + 3.8, rel=1e-5)
-            second = table(values)[1, 1]
-    assert targets == [4, 4, second, second]
-
-
-def test_updates_wait_for_the_warm_up_and_keep_their_period():
-    learner = tabular().learner
-    due = QLearner(**vars(learner) | {"warm_up": 5, "update_period": 4}).update_due
-    assert list(filter(due, range(17))) == [8, 12, 16]
 
 
 def test_the_values_reach_the_fixed_point():

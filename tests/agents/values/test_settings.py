@@ -5,23 +5,27 @@ import pytest
 
 import agents
 
-VECTOR, IMAGE = agents.Observation((4,), np.float32), agents.Observation((10, 10, 4), bool)
+VECTOR, IMAGE = agents.Observation((4,), np.dtype("f")), agents.Observation((10, 10, 4), np.dtype(bool))
 
 
 @pytest.mark.parametrize("name", ["nec", "dqn"])
 def test_defaults_follow_the_kind_of_observation_and_given_settings_stay(name):
     given = agents.CONTROL_SETTINGS[name](batch_size=5, exploration_steps=0)
     vector, image = given.completed(VECTOR), given.completed(IMAGE)
-    assert (vector.update_period, image.update_period) == (1, 4)
+    assert (vector.width, image.width) == (64, 16)
     for settings in (vector, image):
         assert (settings.batch_size, settings.exploration_steps) == (5, 0)
     for settings in (vector, image, agents.SETTINGS[name](), agents.SETTINGS["nec-controller"]()):
         assert None not in dataclasses.asdict(settings).values()
 
 
-def test_the_default_replay_of_large_images_takes_a_gigabyte():
-    settings = agents.CONTROL_SETTINGS["dqn"]().completed(agents.Observation((256, 256, 4), np.uint8))
-    assert settings.replay_capacity == 2**30 // (2 * 256 * 256 * 4)
+def test_the_default_replay_of_large_observations_takes_256_megabytes():
+    settings = agents.CONTROL_SETTINGS["dqn"]().completed(agents.Observation((4096,), np.dtype("f")))
+    assert settings.replay_capacity == 2**28 // (4 * 4096)
+
+
+def test_new_keys_are_not_given_under_nearest_key_replacement():
+    assert agents.SETTINGS["nec"]().rekeys and not agents.SETTINGS["nec"](replacement="nearest").rekeys
 
 
 @pytest.mark.parametrize(
@@ -35,7 +39,7 @@ def test_the_default_replay_of_large_images_takes_a_gigabyte():
         ("nec", {"neighbours": 2.5}, "neighbours must be"),
         ("nec", {"window": 0}, "window must be"),
         ("nec", {"capacity": 99}, "capacity must be at least 100"),
-        ("nec", {"capacity": 10**9, "key_size": 256}, "a memory of 1,000,000,000 entries.* would take"),
+        ("nec", {"capacity": 10**9, "key_size": 256}, "would take"),
         ("nec", {"batch_size": 2 * 10**9}, "would take"),
         ("dqn", {"batch_size": 2 * 10**9}, "a batch of 2,000,000,000 would take"),
         ("dqn", {"discount": float("nan")}, "discount must be"),
