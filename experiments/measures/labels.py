@@ -66,12 +66,9 @@ def _word(name: str, value: Any) -> str:
         return f"on {'+'.join(value)}" if len(value) < 3 else f"on {value[0]}..{value[-1]} ({len(value)})"
     if value is True:
         return name
-<<<<<<< HEAD
     if isinstance(value, str) and len(value) > LONGEST_VALUE:  # Such as a prompt.
         digest = hashlib.sha256(ascii(value).encode()).hexdigest()
         value = f"{value[: LONGEST_VALUE // 2]}…{digest[:SHORT_DIGEST]}"
-=======
->>>>>>> 3948dbf (Play Atari, pass arguments, record videos and evaluate in control)
     return f"{name}={'+'.join(map(str, value)) if isinstance(value, list | tuple) else value}"
 
 

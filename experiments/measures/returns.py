@@ -1,7 +1,8 @@
 """For runs in a Gymnasium environment: the final return, and the steps until a target is reached."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,12 @@ def curve(run: Record, window: int) -> tuple[np.ndarray, np.ndarray]:
     last = np.arange(1, len(sums))
     first = np.maximum(last - window, 0)
     return ends, (sums[last] - sums[first]) / (last - first)
+
+
+def last_part(run: Record, part: int) -> float:
+    """The mean return of the last 1 / `part` of the episodes, or of the last one. There must be one."""
+    episodes = run.result["episodes"]
+    return _mean(episodes[-max(1, len(episodes) // part) :])
 
 
 def steps_until(run: Record, target: float, window: int) -> Bounds:
@@ -57,27 +64,34 @@ def _final(group: Group, window: int) -> Row:
     # A run that was cut short, or has no whole episode, is not dropped: its final return might be any.
     steps_of_finished = [run.result["steps"] for run in group.runs if run.finished]
     furthest = max(run.result["steps"] for run in group.runs)
-    last = [run.result["episodes"][-window:] for run in group.runs]
     known = [
         run.finished or (not steps_of_finished and run.result["steps"] == furthest) for run in group.runs
     ]
-    returns = median(
-        [
-            observed(_mean(each)) if counts and len(each) else Bounds(-math.inf, math.inf)
-            for each, counts in zip(last, known, strict=True)
-        ]
-    )
+
+    def over_seeds(measure: Callable[[Record], float]) -> Any:
+        return median(
+            [
+                observed(measure(run))
+                if counts and len(run.result["episodes"])
+                else Bounds(-math.inf, math.inf)
+                for run, counts in zip(group.runs, known, strict=True)
+            ]
+        )
+
+    returns = over_seeds(lambda run: _mean(run.result["episodes"][-window:]))
+    fifth = over_seeds(lambda run: last_part(run, 5))
     steps = float(np.median(steps_of_finished or [furthest]))
     names = {"environment": group.settings.env, "agent": group.label}
-    values = {"seeds": len(last), "steps": steps, "episodes": window, **returns.fields("median_return")}
+    values = {"seeds": len(known), "steps": steps, "episodes": window, **returns.fields("median_return")}
     cells = {
-        "seeds": f"{len(last):,}",
+        "seeds": f"{len(known):,}",
         "steps": f"{steps:,.0f}",
         "last episodes": f"{window:,}",
         "median return": returns.text(",.2f"),
         "95% interval": returns.interval_text(",.2f"),
+        "last fifth": fifth.text(",.2f"),
     }
-    return Row(names | values, names | cells)
+    return Row(names | values | fifth.fields("median_last_fifth"), names | cells)
 
 
 def _reaching(group: Group, target: float, window: int) -> Row:

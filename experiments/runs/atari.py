@@ -42,10 +42,11 @@ def make(name: str, arguments: dict[str, Any]) -> gymnasium.Env:
     return Lives(FrameStackObservation(frames, STACKED_FRAMES))
 
 
-def protocol(arguments: dict[str, Any], steps: int) -> dict[str, Any]:
+def protocol(arguments: dict[str, Any], steps: int, saved_agent: bool) -> dict[str, Any]:
     """How the game was played, for the result."""
     changed = [name for name, value in arguments.items() if ARGUMENTS.get(name) != value]
     changed += [] if steps == STEPS else ["the number of steps"]
+    changed += ["an agent trained before"] if saved_agent else []
     return {
         "name": f"{BENCHMARK}, but for {', '.join(changed)}" if changed else BENCHMARK,
         **ARGUMENTS | arguments,

@@ -83,7 +83,7 @@ class Control(Course[ControlSettings]):
         """How an Atari game was played."""
         if not environments.is_preprocessed(self.settings):
             return None
-        return atari.protocol(self.settings.arguments(), self.steps)
+        return atari.protocol(self.settings.arguments(), self.steps, self.settings.agent_from is not None)
 
     def summary(self) -> dict[str, Any]:
         episodes = zip(self.lengths, self.returns, strict=True)

@@ -65,17 +65,12 @@ class Curriculum(Teaching[CurriculumSettings]):
             self._prober.asked = dict.fromkeys(saved["asked"])
         super().restore(saved, replay)
 
-<<<<<<< HEAD
     def _replay_aside(self, step: int, reward: int) -> int:
         return (
             self._prober.probe(self._probes[step], reward)[1]
             if self._prober and step in self._probes
             else reward
         )
-=======
-    def take_over(self, inputs: Any) -> None:
-        self.inputs = (self.inputs[0], inputs[1])  # The reward for its last reply.
->>>>>>> 3948dbf (Play Atari, pass arguments, record videos and evaluate in control)
 
     def _run_out_of_patience(self, tally: Tally) -> None:
         if not self.settings.skip_stuck:

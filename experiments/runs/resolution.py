@@ -137,18 +137,12 @@ def _inheriting(given: S, source: Settings) -> S:
         )
     if source.agent == learners.REMOTE:
         raise BadInput(f"{given.agent_from} holds no saved agent: its learner was remote")
-<<<<<<< HEAD
     if source.agent == learners.LLM:
         endpoint.require_trusted(source.agent_settings, given.agent_settings)
-    known = {name: value for name, value in given.agent_settings.items() if name in source.agent_settings}
-    _require_same(source.agent_settings, known, "--agent-from")
-    inherited: dict[str, Any] = {"agent_settings": given.agent_settings | source.agent_settings}
-=======
     fixed = source.agent_settings.keys() - _adjustable(source)
     kept = {name: value for name, value in given.agent_settings.items() if name in fixed}
     _require_same(source.agent_settings, kept, "--agent-from")
     inherited: dict[str, Any] = {"agent_settings": source.agent_settings | given.agent_settings}
->>>>>>> 3948dbf (Play Atari, pass arguments, record videos and evaluate in control)
     # What the agent knows holds only under the permutation that it learned with.
     if isinstance(source, TeachingSettings) and source.scramble and _leaves_scramble_open(given):
         inherited["scramble_seed"] = source.seed if source.scramble_seed is None else source.scramble_seed

@@ -191,8 +191,8 @@ class Teaching(Course[T]):
         elif replay:
             self._replay_steps()
 
-    def take_over(self, saved: dict[str, Any]) -> None:
-        self.inputs = (self.inputs[0], saved["inputs"][1])  # The reward for its last reply.
+    def take_over(self, inputs: Any) -> None:
+        self.inputs = (self.inputs[0], inputs[1])  # The reward for its last reply.
 
     @property
     def _patience(self) -> float:

@@ -16,6 +16,8 @@ from experiments.user_code.loading import require_extra
 
 FORMATS = {".mp4": {}, ".gif": {"codec": "gif", "pix_fmt_out": "rgb8", "quality": None}}
 """For each suffix, the options of the writer."""
+DRAWING = {"render_mode": "rgb_array", "disable_env_checker": True}
+"""The checker would warn of pictures that `_enlarged` can take."""
 LEAST_SIDE = 160
 """In pixels. A smaller picture is enlarged."""
 
@@ -30,7 +32,7 @@ def require_possible(settings: ControlSettings, path: Path) -> None:
     with contextlib.closing(environments.make(settings)) as plain:
         if "rgb_array" not in plain.metadata.get("render_modes", ()):
             raise BadInput(f"{settings.env} draws no pictures: it has no render mode rgb_array")
-    with contextlib.closing(environments.make(settings, render_mode="rgb_array")) as environment:
+    with contextlib.closing(environments.make(settings, **DRAWING)) as environment:
         environment.reset(seed=settings.seed)
         try:
             environment.render()
@@ -42,11 +44,13 @@ def record(course: Control, path: Path) -> None:
     """Write the video. The course has stopped, and its transcript is saved."""
     if not course.lengths:
         raise BadInput("no episode has ended, so there is no video; go on with --resume and --max-steps")
-    with contextlib.closing(environments.make(course.settings, render_mode="rgb_array")) as environment:
+    with contextlib.closing(environments.make(course.settings, **DRAWING)) as environment:
         frames = map(_enlarged, _frames(environment, course))
         first = next(frames)
         rate = environment.metadata.get("render_fps") or 30
         path.parent.mkdir(parents=True, exist_ok=True)
+        # Otherwise it starts ffmpeg by a fork that runs Python, which may deadlock beside JAX's threads.
+        os.environ["IMAGEIO_FFMPEG_NO_PREVENT_SIGINT"] = "1"
         writer = require_extra("imageio_ffmpeg", "video", "--video").write_frames(
             path.absolute(), first.shape[1::-1], fps=rate, macro_block_size=1, **FORMATS[path.suffix.lower()]
         )

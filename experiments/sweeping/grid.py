@@ -74,18 +74,8 @@ def parse(
     **defaults: Any,
 ) -> Grid:
     """Read the command line of `python -m experiments.NAME`. `defaults` stand for those of `kind`."""
-<<<<<<< HEAD
     named = peek(sweep, words, "agents") | peek(kind, words, "agent_from", "env")
     kinds, defaults = _agents(kind, named, defaults)
-=======
-    agents = peek(sweep, words, "agents").get("agents")
-    if source := peek(kind, words, "agent_from").get("agent_from"):
-        saved = resolution.saved_settings(source)
-        agents = agents or [saved.agent]
-        if kind is ControlSettings:
-            defaults |= resolution.environment_of(saved, peek(kind, words, "env").get("env"))
-    kinds = {agent: learners.settings_class(kind.command, agent) for agent in agents or [kind.agent]}
->>>>>>> 3948dbf (Play Atari, pass arguments, record videos and evaluate in control)
     about = f"{description}\n\nAgents: {', '.join(learners.built_in(kind.command))}. {AGENT_FLAGS}"
     line = CommandLine(words, name, about)
     line.add(sweep)
@@ -127,9 +117,9 @@ def _agents(
     """Each agent's settings class, and the defaults with what the run of --agent-from adds to them."""
     agents = given.get("agents")
     if source := given.get("agent_from"):
-        saved = vars(resolution.saved_settings(source))
-        agents = agents or [saved["agent"]]
-        defaults |= {"env": saved["env"]} if "env" in saved and kind is ControlSettings else {}
+        saved = resolution.saved_settings(source)
+        agents = agents or [saved.agent]
+        defaults |= resolution.environment_of(saved, given.get("env")) if kind is ControlSettings else {}
     return {agent: learners.settings_class(kind.command, agent) for agent in agents or [kind.agent]}, defaults
 
 

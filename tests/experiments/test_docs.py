@@ -132,3 +132,10 @@ def test_the_tower_the_exam_and_the_probes_work_as_their_pages_say(follow, page,
     assert printed in follow(page, word)
     for source in blocks(page, "python"):
         exec(source)
+
+
+def test_a_trained_agent_is_evaluated_filmed_and_loaded(follow, here, capsys):
+    pytest.importorskip("imageio_ffmpeg")
+    follow("running.md", "runs/trained")
+    exec(*blocks("running.md", "python"))
+    assert capsys.readouterr().out in ("0\n", "1\n") and (here / "runs/cart.mp4").stat().st_size

@@ -162,6 +162,24 @@ def test_control_runs_give_the_final_return_and_the_steps_to_a_target(rows, here
         None,
     )
     assert (target["reached"], target["median_steps"], target["median_steps_bound"]) == (2, 40, "exact")
+    assert final["median_last_fifth"] == 2
+
+
+def test_atari_games_that_kept_to_the_protocol_are_normalised_and_taken_together(rows, here):
+    scores = {"Boxing": 0.1, "Freeway": 2.96, "Breakout": 16.1, "Pong": 49.9, "Alien": 999}
+    for game, score in scores.items():
+        launch.run(ControlSettings(agent="random", max_steps=20), f"r/{game}")
+
+        def change(result, game=game, score=score):
+            result["settings"]["env"] = f"ALE/{game}-v5"
+            result["protocol"] = {"name": "Atari 100k" + ", but for frameskip" * (game == "Alien")}
+            result["episodes"] = [{"steps": 1, "return": each} for each in [-5] * 18 + [score - 1, score + 1]]
+
+        edit(here / f"r/{game}", change)
+    *_, boxing, breakout, freeway, pong, overall = rows()
+    assert [row["normalised"] for row in (boxing, breakout, freeway, pong)] == pytest.approx([0, 0.5, 0.1, 2])
+    figures = [overall[name] for name in ("games", "median", "interquartile_mean", "mean")]
+    assert figures == pytest.approx([4, 0.3, 0.3, 0.65])
 
 
 @pytest.mark.parametrize(
