@@ -16,9 +16,9 @@ class DQNSettings(ValueSettings):
         "width": (64, 16, 32, 8),
         "hidden": (64, 128, 128, 128),
         "replay_capacity": (100_000, 100_000, 100_000, 10_000),
-        "update_period": (1, 4, 8, 1),
-        "learning_rate": (1e-3, 1e-3, 1e-3, 1e-3),
-        "target_period": (100, 100, 50, 100),
+        "update_period": (1, 4, 4, 1),
+        "learning_rate": (1e-3, 1e-3, 5e-4, 1e-3),
+        "target_period": (100, 100, 100, 100),
         "warm_up": (500, 500, 500, 100),
     }
     ADJUSTABLE = (*ValueSettings.ADJUSTABLE, "target_period", "warm_up")
