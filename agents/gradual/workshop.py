@@ -123,12 +123,11 @@ class Workshop:
         body, texts = _body(program), [text for text, _ in self.decode(pairs)]
         texts = sorted(texts, key=len, reverse=True)[:ROWS]
         targets = self._values(body, texts)
-        if self.settings.guide == "network" and None not in targets and (kind := type_of(*targets)):
-            roots = [
-                Known(each, type_of(*values) or TEXT, values, 0)
-                for each in fields_of(body)
-                if (values := self._values(each, texts))
-            ]
+        columns = {each: self._values(each, texts) for each in fields_of(body)}
+        roots = [
+            Known(each, kind, values, 0) for each, values in columns.items() if (kind := type_of(*values))
+        ]
+        if self.settings.guide == "network" and roots and None not in targets and (kind := type_of(*targets)):
             problem = Problem(tuple(roots), kind, targets, tuple((text,) for text in texts))
             sampler = Sampler(problem, self.library, self.library.usable(), Random(self.work))
             self.guide.learn(sampler.lessons(body, targets))
