@@ -39,7 +39,7 @@ def show(term: Term, spell: Callable[[str], str] = str, title: Callable[[str], s
             return " + ".join(enclosed(part) for part in parts)
         if head == terms.IF:
             return f"if {enclosed(parts[0])}: {enclosed(parts[1])}, else {expression(parts[2])}"
-        subject, *others = parts
+        subject, *others = parts[:1] if head == "again" else parts
         step = " ".join([title(node[1]) if head == terms.CALL else head, *map(enclosed, others)])
         while subject[0] == terms.FIELD:
             subject = subject[2]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from agents.synthesis.language import terms
 from agents.synthesis.language.interpreter import Table, function_of
-from agents.synthesis.language.operations import FILLING, PRIORS
+from agents.synthesis.language.operations import FILLING, FORMAT_TESTS, PRIORS
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import CLASSES
 
@@ -27,7 +27,7 @@ REUSE = 0.5  # What each use adds to that.
 TYPE_BITS = 2.0  # An operation is one of those for its subject's type, not one of all.
 REPEAT_BITS = 3.0  # To name a term that the program already has.
 PIECE_BITS, IF_BITS, OPERAND_BITS = 2.0, 5.0, 1.0
-LETTER_BITS = 5.0
+LETTER_BITS, KEYWORD_BITS = 5.0, 4.0
 
 
 class Definition(NamedTuple):
@@ -221,7 +221,7 @@ class Library:
             return IF_BITS + self.bits(test, seen) + self.bits(yes, seen) + self._bits_given(no, yes, seen)
         operation = head not in (terms.SEQUENCE, terms.FUNCTION)
         total = sum(
-            self._mention_bits(part[1], head in FILLING and at == len(parts) - 1)
+            self._mention_bits(part[1], head, at == len(parts) - 1)
             if operation and at and part[0] == terms.CONSTANT
             else self.bits(part, seen)
             for at, part in enumerate(parts)
@@ -232,12 +232,14 @@ class Library:
             return total
         return total + self.operation_bits(head) + (self.call_bits(term[1]) if head == terms.CALL else 0)
 
-    def _mention_bits(self, value: Any, spelled: bool) -> float:
-        """The length of a constant argument. A text is picked from the examples, unless it is `spelled`."""
+    def _mention_bits(self, value: Any, head: str, last: bool) -> float:
+        """The length of a constant argument. A text is picked from the examples, unless it is a filler."""
         if value in self.letter_sets():
             return SET_BITS
-        if type(value) is not str or (spelled and len(value.strip()) > 1):
+        if type(value) is not str or (head in FILLING and last and len(value.strip()) > 1):
             return value_bits(value)
+        if head in FORMAT_TESTS and len(value) > 1:  # Few words recur in the examples.
+            return KEYWORD_BITS
         return 1 if value in ("", " ") else 2.5 + min(len(value), 6) / 2 + 3.5 * any(map(str.isalnum, value))
 
     def _bits_given(self, term: Term, like: Term, seen: set[Term]) -> float:

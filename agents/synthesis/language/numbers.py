@@ -76,6 +76,17 @@ def written(value: Decimal) -> str:
     return f"{value or abs(value):f}"
 
 
+def shortest_form(value: Decimal, places: int = 0) -> str | None:
+    """With no zeros at its end beyond so many places."""
+    short = value.normalize(_EXACT)
+    return decimals(short, places) if int(short.as_tuple().exponent) > -places else written(short)
+
+
+def pad_whole(numeral: str, width: int) -> str:
+    """With at least so many digits before the point."""
+    return re.sub("[0-9]+", lambda whole: whole[0].zfill(width), numeral, count=1)
+
+
 def punctuate(numeral: str, group: str, point: str) -> str:
     """The reverse of `plain`."""
     whole, found, fraction = numeral.partition(POINT)

@@ -187,16 +187,9 @@ _ROWS: list[_Row] = [
     ("occurs in", lambda v, x: v in x, (TEXT,), [SAME], TRUTH, USUAL),
     ("occurs in", lambda v, x: v in x, NUMBER, [NUMBERS], TRUTH, RARE),
     ("covered by", t.covered_by, TEXT, [TEXTS], TRUTH, USUAL),
-    ("has", lambda x, p: bool(t.expression(p).search(x)), TEXT, [PATTERN], TRUTH, USUAL),
-    ("starts with", lambda x, p: bool(t.expression(p).match(x)), TEXT, [PATTERN], TRUTH, USUAL),
-    (
-        "ends with",
-        lambda x, p: bool(t.match(x, p, -1)) and not t.after(x, p, -1),
-        TEXT,
-        [PATTERN],
-        TRUTH,
-        RARE,
-    ),
+    ("has", lambda x, p: bool(t.expression(p).search(x)), TEXT, [PATTERN], TRUTH, 3 * COMMON),
+    ("starts with", lambda x, p: bool(t.expression(p).match(x)), TEXT, [PATTERN], TRUTH, 2 * COMMON),
+    ("ends with", t.ends_with, TEXT, [PATTERN], TRUTH, COMMON),
     ("not", operator.not_, TRUTH, [], TRUTH, DEDUCED),
     ("and", operator.and_, TRUTH, [], TRUTH, DEDUCED),
     # Parts of texts.
@@ -236,8 +229,9 @@ _ROWS: list[_Row] = [
     ("minus", lambda a, b: a - n.exactly(b), AMOUNT, [], AMOUNT, DEDUCED),
     ("times", lambda a, b: a * n.exactly(b), AMOUNT, [], AMOUNT, DEDUCED),
     ("written", n.written, AMOUNT, [], TEXT, DEDUCED),
-    ("shortest form", lambda a: n.written(a.normalize()), AMOUNT, [], TEXT, DEDUCED),
+    ("shortest form", n.shortest_form, AMOUNT, [], TEXT, DEDUCED),
     ("decimals", n.decimals, AMOUNT, [], TEXT, DEDUCED),
+    ("pad whole", n.pad_whole, AMOUNT, [], TEXT, DEDUCED),
     ("punctuate", n.punctuate, AMOUNT, [], TEXT, DEDUCED),
     ("pad", t.pad, TEXT, [COUNT, FILLER], TEXT, RARE),
     ("pad end", t.pad_end, TEXT, [COUNT, FILLER], TEXT, RARE),
@@ -266,5 +260,6 @@ PRIORS: dict[str, float] = {
 }
 FILLING = {name for name, _, _, roles, _, _ in _ROWS if FILLER in roles} | {"occurs in"}
 """Those whose last argument is not simply copied from the examples."""
+FORMAT_TESTS = ("has", "starts with", "ends with")
 CALCULATING = {"each", "scan", "zip", "neighbours", "running totals", "append", "prepend"}
 """Those that can put larger numbers in a list."""

@@ -77,6 +77,10 @@ def after(text: str, pattern: Pattern, occurrence: int) -> str:
     return text[_span(text, pattern, occurrence)[1] :]
 
 
+def ends_with(text: str, pattern: Pattern) -> bool:
+    return bool(match(text, pattern, -1)) and not after(text, pattern, -1)
+
+
 def matches(text: str, pattern: Pattern) -> tuple[str, ...]:
     return tuple(expression(pattern).findall(text))
 

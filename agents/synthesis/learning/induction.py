@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from itertools import compress, takewhile
-from string import ascii_lowercase, digits
+from string import ascii_letters, ascii_lowercase, digits
 from typing import NamedTuple
 
 from agents.synthesis.language import numbers, terms
@@ -32,6 +32,7 @@ MISTAKEN_BITS = 18  # Against there being a mistake in the examples. Saying wher
 UNSEEN = 20  # Until the answers have had so many symbols, others are taken to be likely.
 TABLE_SLACK = 3.0  # Bits by which a table may be longer than what it explains.
 READING_WORK, JUDGING_WORK, CLASSIFYING_WORK, TABLES_WORK, MOST_SURVEY_WORK = 12, 250, 300, 10_000, 600_000
+PARSING_WORK = 3_000_000
 
 
 class Hypothesis(NamedTuple):
@@ -81,16 +82,19 @@ def answer_bits(answers: Sequence[str]) -> list[float]:
 
 def is_derived(examples: Sequence[Example]) -> bool:
     """Whether the answers could be computed from the inputs. Symbols from nowhere need a table."""
-    texts, answers = zip(*((text.lower(), answer.lower()) for text, answer in examples[:ROWS]), strict=True)
-    fixed = fields.keywords([words(text[:-1]) for text in texts])
+    texts, answers = zip(*examples[:ROWS], strict=True)
+    fixed, folded = fields.keywords([words(text[:-1]) for text in texts]), [each.lower() for each in answers]
     foreign = 0
     for text, answer in zip(texts, answers, strict=True):
         varying = [word for word in words(text[:-1]) if word not in fixed]
-        # Arithmetic makes digits, and a substitution makes letters.
+        given = "".join(varying)
+        # Arithmetic makes digits, and a substitution makes letters of the case that it is given.
         substituted = len(fixed) < 2 or len(answer) in map(len, varying)
-        own = "".join(varying) + SPACE + digits + ascii_lowercase * substituted
+        letters = ascii_lowercase if given.islower() else ascii_letters
+        own = given + given.swapcase() + SPACE + digits + letters * substituted
         foreign += any(
-            each not in own and 2 * sum(each in other for other in answers) <= len(answers) for each in answer
+            each not in own and 2 * sum(each.lower() in other for other in folded) <= len(answers)
+            for each in answer
         )
     return 2 * foreign <= len(answers)
 
@@ -297,6 +301,10 @@ class Induction:
         if root and None not in root.values and len(problem.targets) > 3:
             joint = SPACE * any(SPACE in each for each in problem.targets)
             meanings = [words(each) if joint else tuple(each) for each in problem.targets]
-            parser = recursion.GrammarSearch([words(each) for each in root.values], meanings, work)
-            self.judge(grammar.term(("words", root.term), joint) for grammar in parser.grammars()[:1])
+            sentences = [words(each) for each in root.values]
+            parser = recursion.GrammarSearch(sentences, meanings)
+            # Words that are taught alone are a strong sign of a language.
+            taught = sum(len(each) == 1 for each in sentences) > 1 and not (self._mixture or self._survey)
+            if grammar := parser.best(max(work, PARSING_WORK * taught)):
+                self.judge([self.reading.program(grammar.term(("words", root.term), joint))])
             self.work += parser.work

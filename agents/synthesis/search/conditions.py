@@ -2,14 +2,17 @@
 
 import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 from agents.synthesis.language import terms
 from agents.synthesis.language.library import IF_BITS, Library, number_bits, value_bits
+from agents.synthesis.language.operations import FORMAT_TESTS, FUNCTIONS
 from agents.synthesis.language.terms import Term, constant
-from agents.synthesis.language.types import LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
+from agents.synthesis.language.texts import CLASSES
+from agents.synthesis.language.types import ITEM_OF, LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
 from agents.synthesis.search.bank import Bank
 from agents.synthesis.search.problem import Finds, Found, Known, Problem, mask, record
 from agents.synthesis.search.schedule import Entry
@@ -18,8 +21,9 @@ from agents.synthesis.search.summaries import summaries
 
 DELAYS = {TRUTH: -3, NUMBER: -1, TEXT: 3, NUMBERS: 3, TEXTS: 5, LISTS: 8}
 COMPARED = 16  # The shortest numbers, which are compared with each other and with thresholds.
+LETTERS, UNCHANGED = 6, 60  # The same for single letters, and for values of the input's type.
 CONJOINED = 40  # The shortest tests, which are also tried in pairs.
-MOST_BRANCHES, MOST_CLAUSES = 24, 6
+MOST_BRANCHES, MOST_CLAUSES, MOST_TOKENS = 24, 6, 60
 WRONG_WEIGHT, CLAUSE_SLACK = (
     8,
     4,
@@ -86,17 +90,26 @@ class Survey(Conditions):
         bank = Bank(replace(problem, roots=(*problem.roots, *more)), library, learned, None, DELAYS)
         bank.run(budget)
         self.entries = sorted(bank.entries, key=lambda entry: entry.bits)
-        super().__init__([each for each in self.entries if each.kind == TRUTH], len(problem.targets))
+        tests = [each for each in self.entries if each.kind == TRUTH]
+        super().__init__([*tests, *_formats(problem, library)], len(problem.targets))
         self._compare_bits = library.operation_bits("greater")
         whole = [each for each in self.entries if not each.partial]
         self._numbers = [each for each in whole if each.kind == NUMBER][:COMPARED]
-        self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][
-            :4
-        ]
+        letters = [
+            each
+            for each in self.entries
+            if each.kind == TEXT and all(value is None or len(value) == 1 for value in each.values)
+        ][:LETTERS]
+        self._letters = [each for each in letters if not each.partial]
+        given, equal_bits = problem.roots[0], library.operation_bits("equal")
+        # Whether a step changes nothing: a list may be sorted already, or free of repeats.
+        for each in [each for each in whole if each.kind == given.kind in ITEM_OF][:UNCHANGED]:
+            same = tuple(map(operator.eq, each.values, given.values))
+            self._add(same, each.bits + given.bits + equal_bits, ("equal", each.term, given.term))
         compared = [each for each in self.entries if each.kind == NUMBER][
             : max(COMPARED, math.isqrt(budget // 150))
         ]
-        for a, b in [*combinations(compared, 2), *combinations(self._letters, 2)]:
+        for a, b in [*combinations(compared, 2), *combinations(letters, 2)]:
             for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
                 bits = a.bits + b.bits + self._compare_bits + 2
                 pairs = zip(a.values, b.values, strict=True)
@@ -160,6 +173,20 @@ class Survey(Conditions):
             ):
                 options.append(_choice(test, yes, no))
         return [*sorted(options, key=lambda found: found.bits)[:3], *self.greedy(ranked, row_bits)]
+
+
+def _formats(problem: Problem, library: Library) -> Iterator[Known]:
+    """Whether a text has, starts with or ends with a symbol or a word that some of the rows have."""
+    for root in [each for each in problem.roots if each.kind == TEXT and None not in each.values][
+        :SUMMARISED
+    ]:
+        rows = [dict.fromkeys([*text, *CLASSES["letters"].findall(text)]) for text in root.values]
+        counts = Counter(token for row in rows for token in row).most_common(MOST_TOKENS)
+        for (token, count), name in product(counts, FORMAT_TESTS):
+            if (count > 1 or not token.isalnum()) and not token.isdigit():
+                term = (name, root.term, constant(token))
+                bits = root.bits + library.bits((name, terms.INPUT, constant(token)))
+                yield Known(term, TRUTH, tuple(FUNCTIONS[name](text, token) for text in root.values), bits)
 
 
 def _merit(rows: int, right: int, row_bits: float, bits: float) -> float:

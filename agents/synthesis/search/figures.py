@@ -9,13 +9,13 @@ from agents.synthesis.language import numbers
 from agents.synthesis.language.library import Library
 from agents.synthesis.language.operations import FUNCTIONS
 from agents.synthesis.language.terms import Term, constant
-from agents.synthesis.language.texts import POINT
+from agents.synthesis.language.texts import MINUS, POINT
 from agents.synthesis.language.types import TEXT
 from agents.synthesis.search.assembly import Piece
 from agents.synthesis.search.problem import Known, Problem
 
 MOST_TEXTS, MOST_FIGURES = 6, 4  # Roots that are looked at, and figures in each of them and in the answer.
-SCALES = (1, 100, 0.001, 0.01, 1e-6, 1000, 0.1, 10, 0.5, 2)
+SCALES = (1, -1, 100, 0.001, 0.01, 1e-6, 1000, 0.1, 10, 0.5, 2)
 UNITS = [
     round(digits * 10.0**power, 6)
     for power in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, 6)
@@ -39,16 +39,22 @@ def figures(problem: Problem, library: Library) -> tuple[list[Piece], int]:
         found = [numbers.AMOUNT.findall(each) for each in plain]
         for position in range(min(len(found[0]), MOST_FIGURES)):
             numerals = [each[position] if position < len(each) else None for each in found]
-            wanted = tuple(each and Decimal(each) for each in numerals)
-            work += WORK * len(sources)
+            wanted, shown = tuple(each and Decimal(each) for each in numerals), [*filter(None, numerals)]
             # The second end of a range is likeliest to follow from the first.
             formulas = [each for term, values in before for each in _shifted(term, values, wanted)]
-            formulas = formulas or [
-                each for values, term in sources.items() for each in _formulas(term, values, wanted)
-            ]
+            # Where no formula gives every figure, one that gives the first and another may be a branch.
+            for rows in [range(len(wanted)), *((0, row) for row in range(1, len(wanted)) if len(wanted) > 2)]:
+                if formulas:
+                    break
+                work += WORK * len(sources)
+                some = tuple(each if row in rows else None for row, each in enumerate(wanted))
+                formulas = [
+                    each for values, term in sources.items() for each in _formulas(term, values, some)
+                ]
+                shown = [each for row, each in enumerate(numerals) if each and row in rows]
             formulas = sorted(formulas, key=library.bits)[:KEPT]
             before = [(each, wanted) for each in formulas[:1]]
-            for term, write in product(formulas, _formats([each for each in numerals if each], group, point)):
+            for term, write in product(formulas, _formats(shown, group, point)):
                 function = library.compiled(write(term))
                 pieces.append(
                     Piece(
@@ -111,15 +117,19 @@ def _shifted(
 
 def _formats(numerals: Sequence[str], group: str, point: str) -> Iterator[Callable[[Term], Term]]:
     places = {len(each.partition(POINT)[2]) for each in numerals}
-    padded = [len(each) for each in numerals if re.match(r"-?0[0-9]", each)]
-    writers: list[tuple[str | Term, ...]] = [("decimals", constant(min(places)))] * (len(places) == 1)
-    for name, *others in [*writers, ("shortest form",), ("written",)]:
+    wholes = [each.partition(POINT)[0].lstrip(MINUS) for each in numerals]
+    padded = [len(each) for each in wholes if re.match("0[0-9]", each)]
+    least = constant(min(places))
+    writers: list[tuple[str | Term, ...]] = [("shortest form",), ("written",)]
+    if len(places) == 1 or min(places):
+        writers.append(("decimals" if len(places) == 1 else "shortest form", least))
+    for name, *others in writers:
 
         def write(term: Term, name: object = name, others: Sequence[object] = others) -> Term:
-            if others and term[0] == "round" and term[2][1] == round(0.1 ** min(places), 6):
+            if name == "decimals" and term[0] == "round" and term[2][1] == round(0.1 ** min(places), 6):
                 term = term[1]  # Writing it so rounds it.
             term = (name, term, *others)
-            term = ("pad", term, constant(padded[0]), constant("0")) if padded else term
+            term = ("pad whole", term, constant(padded[0])) if padded else term
             return (
                 term
                 if (group, point) == ("", POINT)

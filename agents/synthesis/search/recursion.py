@@ -1,120 +1,60 @@
-"""The inverse of recursion, for inputs that are sentences of a small language.
-
-The hypothesis is that some words are operators, and that the others stand for something. A sentence is
-split at its loosest operator, and means a pattern over the meanings of the operands.
-"""
+"""The inverse of recursion: the grammar of a small language, from sentences and their meanings."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, product
-from typing import NamedTuple
 
-from agents.synthesis.language import terms
-from agents.synthesis.language.terms import INDEX, ITEM, Term, constant
+from agents.synthesis.search.grammars import (
+    END,
+    LONGEST_MEANING,
+    NEAR,
+    NONE,
+    ONE,
+    WHOLE,
+    WIDTHS,
+    Grammar,
+    Pattern,
+    Rule,
+    Words,
+)
 
-Words = tuple[str, ...]
-Pattern = tuple[int | str, ...]
-"""Literal words, and LEFT and RIGHT for the meanings of the operands."""
-
-LEFT, RIGHT = 0, 1
-WHOLE, NEAR, NONE = range(3)  # An operand is all of its side, or the next word alone, or there is none.
-MOST_WORDS, LONGEST_SENTENCE, LONGEST_MEANING = 24, 24, 200
+FAMILIES = (((WHOLE, ONE), END), ((WHOLE, NEAR), NONE))
+"""Rewrite rules, which match a whole phrase, and operators that bind by precedence: the kinds of operand
+that each has, and its kind for none."""
+MOST_WORDS, LONGEST_SENTENCE = 24, 24
 MOST_PATTERNS, GUESSED_LENGTH = 6, 5
-MOST_GRAMMARS = 200
+MOST_GRAMMARS = 300  # Of each family.
 WORK = 30  # To interpret a sentence.
-
-
-class Rule(NamedTuple):
-    word: str
-    left: int
-    right: int
-    last: bool
-    """Whether a sentence is split at the word's last occurrence, and not at its first."""
-    pattern: Pattern = ()
-
-    @property
-    def unary(self) -> bool:
-        return NONE in (self.left, self.right)
-
-    def split(self, words: Words) -> tuple[Words, Words, Words, Words]:
-        """What comes before the operands, the two operands, and what comes after them."""
-        at = len(words) - 1 - words[::-1].index(self.word) if self.last else words.index(self.word)
-        start, end = (0, max(at - 1, 0), at)[self.left], (len(words), at + 2, at + 1)[self.right]
-        return words[:start], words[start:at], words[at + 1 : end], words[end:]
-
-
-class Grammar(NamedTuple):
-    rules: tuple[Rule, ...]
-    """The loosest first."""
-    table: dict[str, Words]
-
-    def meaning(self, words: Words) -> Words:
-        for rule in self.rules:
-            if rule.word in words:
-                before, *operands, after = map(self.meaning, rule.split(words))
-                parts = [(each,) if isinstance(each, str) else operands[each] for each in rule.pattern]
-                return sum([*parts, after], before)[: LONGEST_MEANING + 1]
-        return sum([self.table[word] for word in words], ())
-
-    def oddity(self) -> float:
-        """Languages tend to take whole sides as operands, and to bind unary operators tightest."""
-        total = sum(
-            (rule.left == NEAR) + (rule.right == NEAR) + 0.1 * rule.last + 0.2 * len(rule.pattern)
-            + 9 * sum(isinstance(each, str) for each in rule.pattern)
-            for rule in self.rules
-        )  # fmt: skip
-        return total + sum(a.unary > b.unary for at, a in enumerate(self.rules) for b in self.rules[at:])
-
-    def term(self, words: Term, joint: str) -> Term:
-        body: Term = (
-            "translate",
-            ITEM,
-            terms.table({key: joint.join(each) for key, each in self.table.items()}),
-        )
-        for rule in reversed(self.rules):
-            word, back = constant(rule.word), ("reverse", ITEM)
-            left: Term = ("reverse", ("past", back, word)) if rule.last else ("up to", ITEM, word)
-            right: Term = ("reverse", ("up to", back, word)) if rule.last else ("past", ITEM, word)
-            one = constant(1)
-            before, first = (
-                (None, left),
-                (("drop last", left, one), ("take last", left, one)),
-                (left, None),
-            )[rule.left]
-            second, after = ((right, None), (("take", right, one), ("drop", right, one)), (None, right))[
-                rule.right
-            ]
-            parts = [
-                before,
-                *(each if isinstance(each, str) else (first, second)[each] for each in rule.pattern),
-                after,
-            ]
-            pieces = [constant((p,)) if isinstance(p, str) else ("again", p, INDEX) for p in parts if p]
-            body = (terms.IF, ("contains", ITEM, word), terms.sequence(pieces or [constant(())]), body)
-        return ("join", ("recurse", words, (terms.FUNCTION, body)), constant(joint))
 
 
 class GrammarSearch:
     """Gives each word a role in turn, backtracking when a sentence of known words comes out wrong."""
 
-    def __init__(self, sentences: Sequence[Words], meanings: Sequence[Words], budget: int) -> None:
-        self._examples = sorted(
-            dict.fromkeys(zip(sentences, meanings, strict=True)), key=lambda each: len(each[0])
-        )
-        self._budget, self.work = budget, 0
+    def __init__(self, sentences: Sequence[Words], meanings: Sequence[Words]) -> None:
+        examples = dict.fromkeys(zip(sentences, meanings, strict=True))
+        self._examples = sorted(examples, key=lambda each: len(each[0]))
+        self.work = self._limit = 0
+        self._family = FAMILIES[0]
 
-    def grammars(self) -> list[Grammar]:
-        """Those that give every meaning, the least odd first."""
+    def best(self, budget: int) -> Grammar | None:
+        """The least odd of those that give every meaning."""
         words = [word for sentence, _ in self._examples for word in sentence]
-        longest = max(map(len, self._examples[-1]))
-        if (
-            len(set(words)) > min(MOST_WORDS, 0.7 * len(words))
-            or len(self._examples[-1][0]) > LONGEST_SENTENCE
-        ):
-            return []
-        found = (
-            islice(self._extend(Grammar((), {}), set()), MOST_GRAMMARS) if longest <= LONGEST_MEANING else ()
-        )
-        return sorted((each for each in found if each.rules), key=Grammar.oddity)
+        sentence, meaning = self._examples[-1]
+        if len(set(words)) > min(MOST_WORDS, 0.8 * len(words)) or len(sentence) > LONGEST_SENTENCE:
+            return None
+        found: list[Grammar] = []
+        for number, self._family in enumerate(FAMILIES if len(meaning) <= LONGEST_MEANING else (), 1):
+            self._limit = budget * number // len(FAMILIES)
+            found += islice(self._extend(Grammar((), {}), set()), MOST_GRAMMARS)
+        best = min((each for each in found if each.rules), key=Grammar.oddity, default=None)
+        if not best or not any(rule.last and len(rule.sides) == 2 for rule in best.rules):
+            return best
+        # Operators that no sentence has twice are taken to associate as the others do.
+        rules = (rule if self._repeats(rule.word) else rule._replace(last=True) for rule in best.rules)
+        return Grammar(tuple(rules), best.table)
+
+    def _repeats(self, word: str) -> bool:
+        return any(words.count(word) > 1 for words, _ in self._examples)
 
     def _extend(self, grammar: Grammar, known: set[str]) -> Iterator[Grammar]:
         open_ = [each for each in self._examples if not known.issuperset(each[0])]
@@ -125,15 +65,23 @@ class GrammarSearch:
         word = next(word for word in sentence if word not in known)
         known = known | {word}
         settled = [each for each in open_ if known.issuperset(each[0])]
+        self.work += WORK * len(self._examples) // 3
         for option in self._options(grammar, word, sentence, meaning, bool(settled)):
-            if self.work > self._budget:
+            if self.work > self._limit:
                 return
-            for words, wanted in settled:
-                self.work += WORK
-                if option.meaning(words) != wanted:
-                    break
-            else:
+            if self._gives(option, settled):
                 yield from self._extend(option, known)
+
+    def _gives(self, grammar: Grammar, examples: list[tuple[Words, Words]]) -> bool:
+        """Moves the first example that it fails on to the front, as the likeliest to refute the next."""
+        for at, (sentence, meaning) in enumerate(examples):
+            self.work += WORK
+            with suppress(LookupError):
+                if grammar.meaning(sentence) == meaning:
+                    continue
+            examples.insert(0, examples.pop(at))
+            return False
+        return True
 
     def _options(
         self, grammar: Grammar, word: str, sentence: Words, meaning: Words, last_unknown: bool
@@ -143,35 +91,36 @@ class GrammarSearch:
             yield Grammar(rules, table | {word: entry})
         if len(sentence) == 1:
             return
-        having = [words for words, _ in self._examples if word in words]
-        alone = (
-            last_unknown and sentence.count(word) == 1 and not any(rule.word in sentence for rule in rules)
-        )
-        # A word that opens or closes a sentence has no operand on that side.
-        lefts, rights = (
-            [NONE] if any(words[end] == word for words in having) else range(3) for end in (0, -1)
-        )
-        lasts = [False, True][: 1 + any(words.count(word) > 1 for words in having)]
-        for left, right, last in product(lefts, rights, lasts):
-            rule = Rule(word, left, right, last or (right == NONE and len(lasts) == 1))
-            sides = [side for side, kind in ((LEFT, left), (RIGHT, right)) if kind != NONE]
-            patterns = (
-                list(_aligned(grammar, rule, sentence, meaning))
-                if last_unknown and sentence.count(word) == 1
-                else []
-            )
-            if not alone:
-                patterns += [
-                    each for length in range(1, GUESSED_LENGTH + 1) for each in product(sides, repeat=length)
-                ]
-            for pattern in dict.fromkeys(patterns) if sides else ():
-                for at in range(len(rules), -1, -1) if rule.unary else range(len(rules) + 1):
+        once = last_unknown and sentence.count(word) == 1
+        alone = once and not any(rule.word in sentence for rule in rules)
+        for rule in self._shapes(word):
+            patterns: list[Pattern] = []
+            with suppress(LookupError):
+                patterns += _aligned(grammar, rule, sentence, meaning) if once else ()
+            for length in range(1, 1 if alone else GUESSED_LENGTH + 1):
+                patterns += product(rule.sides, repeat=length)
+            for pattern in dict.fromkeys(patterns):
+                for at in range(len(rules), -1, -1) if len(rule.sides) == 1 else range(len(rules) + 1):
                     yield Grammar((*rules[:at], rule._replace(pattern=pattern), *rules[at:]), table)
+
+    def _shapes(self, word: str) -> Iterator[Rule]:
+        """The rules that the word could have, without their patterns."""
+        (kinds, none), having = self._family, [words for words, _ in self._examples if word in words]
+        # A word that opens or closes a sentence has no operand on that side.
+        lefts, rights = ([none] if any(s[end] == word for s in having) else [*kinds, none] for end in (0, -1))
+        repeats = self._repeats(word)
+        for left, right in product(lefts, rights):
+            placed = left in WIDTHS or right in WIDTHS
+            for last in (False, True) if repeats and not placed else (right == NONE,):
+                if (rule := Rule(word, left, right, last)).sides:
+                    yield rule
 
 
 def _aligned(grammar: Grammar, rule: Rule, sentence: Words, meaning: Words) -> Iterator[Pattern]:
-    """The patterns that give the meaning, if the rule is the sentence's loosest."""
-    before, *operands, after = map(grammar.meaning, rule.split(sentence))
+    """The patterns that give the meaning, if the rule is the first that applies to the sentence."""
+    if not (split := rule.split(sentence)):
+        return
+    before, *operands, after = map(grammar.meaning, split)
     middle = meaning[len(before) : len(meaning) - len(after)]
 
     def from_place(at: int) -> Iterator[Pattern]:

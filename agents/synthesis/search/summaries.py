@@ -14,7 +14,7 @@ from agents.synthesis.search.problem import Known
 _SUMMARIES: list[tuple[Term, str, float, tuple[str, ...]]] = [
     (("item", ITEM, constant(1)), MEMBER, 1, (TEXT, NUMBERS, TEXTS)),
     (("item", ITEM, constant(-1)), MEMBER, 2, (TEXT, NUMBERS, TEXTS)),
-    (("item", ITEM, constant(2)), MEMBER, 3, (NUMBERS, TEXTS)),
+    (("item", ITEM, constant(2)), MEMBER, 3, (TEXT, NUMBERS, TEXTS)),
     (("item", ITEM, constant(3)), MEMBER, 4, (NUMBERS,)),
     (("largest", ITEM), MEMBER, 3, (TEXT, NUMBERS)),
     (("smallest", ITEM), MEMBER, 3, (TEXT, NUMBERS)),
