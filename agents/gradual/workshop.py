@@ -21,7 +21,7 @@ from agents.synthesis.learning.experience import Sampler, behaviour
 from agents.synthesis.learning.fields import BODY, REST, keywords
 from agents.synthesis.learning.guide import Guide
 from agents.synthesis.learning.induction import Induction, Means, Mixture
-from agents.synthesis.learning.notation import Example, fields_of
+from agents.synthesis.learning.notation import PHRASE, Example, are_phrases, fields_of
 from agents.synthesis.learning.prediction import predict
 from agents.synthesis.search.problem import Known, Problem
 from agents.synthesis.search.signatures import ROWS
@@ -76,6 +76,11 @@ class Workshop:
         least = max(sum(self.edges.values()) / 100, 2)
         return bytes(byte for byte, count in self.edges.items() if count > least and byte != SILENCE)
 
+    def means(self, barred: Iterable[str]) -> Means:
+        learned = self.library.usable(barred) if self.settings.reuse else []
+        guide = self.guide if self.settings.guide == "network" else None
+        return Means(self.library, learned, guide, self.alphabet.decode(self.letters()))
+
     def induce(
         self,
         pairs: Sequence[Pair],
@@ -85,10 +90,7 @@ class Workshop:
         barred: Iterable[str] = (),
     ) -> Induction:
         """Judge the candidates, and search for a better program without the `barred` operations."""
-        learned = self.library.usable(barred) if self.settings.reuse else []
-        guide = self.guide if self.settings.guide == "network" else None
-        means = Means(self.library, learned, guide, self.alphabet.decode(self.letters()))
-        induction = Induction(self.decode(pairs), means, mixture)
+        induction = Induction(self.decode(pairs), self.means(barred), mixture)
         induction.judge(candidates)
         collecting = gc.isenabled()
         gc.disable()  # A search keeps what it makes, and looking for garbage would take a third of its time.
@@ -136,7 +138,7 @@ class Workshop:
     def define(self, name: str, program: Term, pairs: Sequence[Pair]) -> None:
         """Make an operation of a program."""
         texts = [text for text, _ in self.decode(pairs[:SAMPLE])]
-        body, arguments = self._abstracted(_body(program), texts)
+        body, arguments = self._abstracted(program, self.decode(pairs[:SAMPLE]))
         if self.settings.reuse and 0 < len(arguments) <= MOST_ARGUMENTS:
             is_new, columns = (
                 name not in self.library.definitions,
@@ -145,11 +147,15 @@ class Workshop:
             if self._define(name, body, columns) and is_new:
                 self._compress(columns)
 
-    def _abstracted(self, body: Term, texts: Sequence[str]) -> tuple[Term, list[Term]]:
+    def _abstracted(self, program: Term, examples: Sequence[Example]) -> tuple[Term, list[Term]]:
         """The body as a term of some arguments, and what it had in their places. Lists come first."""
+        body, texts = _body(program), [text for text, _ in examples]
         fields = fields_of(body)
         plain = terms.substitute(body, {each: each[2] for each in fields})
         of_rest = INPUT not in terms.nodes(terms.substitute(plain, {REST: constant("")}))
+        if fields and of_rest and are_phrases(examples):
+            plain = terms.substitute(plain, {PHRASE: INPUT, REST: ("join", INPUT, constant(SPACE))})
+            return plain if program[0] == "write" else ("words", plain), [PHRASE]
         fixed = keywords([words(each or "") for each in self._values(REST, texts)])
         if fields and of_rest and not fixed and [each[2] for each in fields] != [("numbers", REST)]:
             # With no fixed words to mark them off, the fields are parts of one argument.
@@ -220,7 +226,8 @@ class Workshop:
 
     def show(self, program: Term) -> str:
         body = _body(program)
-        plain = [each for each in fields_of(body) if each[2] in (("numbers", REST), ("numbers", BODY))]
+        lists = [("numbers", REST), ("numbers", BODY), *[PHRASE] * (program[0] == "write")]
+        plain = [each for each in fields_of(body) if each[2] in lists]
         shown = terms.substitute(body, dict.fromkeys([*plain, REST, BODY], INPUT))
         return show(shown, self.alphabet.spell, self.title)
 

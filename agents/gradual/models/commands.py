@@ -18,6 +18,7 @@ from agents.synthesis.learning.notation import fields_of
 SCHEMA = Schema()
 MOST_UNPROVEN = 256  # Names that are kept without a program that has proved right.
 RIVALS = 16  # Programs kept beside the best, until that is beyond doubt.
+NEAR = 24  # The programs that are nearly right, of which the shortest may be mended.
 SOUND_GAIN = 10  # Bits that a program must save before its tables are given entries without a search.
 OVERRULING, GUESS = 2.5, -0.5  # The evidence of a sound program, and of any other.
 
@@ -168,13 +169,13 @@ class Commands:
         # A short program that is nearly right may have been let down by what it calls.
         near = [
             each
-            for each in ranked[:8]
+            for each in ranked
             if budget and each.gain > 0 and not each.complete and terms.calls(each.program)
         ]
-        for each in near[:2]:
-            if (not best.complete or best.bits > each.bits + SOUND_GAIN) and repairs.mend(
-                each, examples, self._commands, workshop
-            ):
+        near = sorted(near[:NEAR], key=lambda each: each.bits - each.gain / 4)[:2]
+        mending = repairs.Mending(self._commands, workshop, may_guess=budget >= MISTAKE_WORK * self._rate)
+        for each in near:
+            if (not best.complete or best.bits > each.bits + SOUND_GAIN) and mending.mends(each, examples):
                 best = workshop.induce(examples, [each.program, best.program], 0).ranked()[0]
                 break
         command.spent += workshop.work - before

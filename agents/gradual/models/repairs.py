@@ -1,7 +1,7 @@
 """Mending earlier commands when a later one, which is built on them, shows them to be wrong."""
 
-from collections.abc import Mapping
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from agents.gradual.examples import Pair
 from agents.gradual.models.command import Command
@@ -9,17 +9,16 @@ from agents.gradual.workshop import Workshop
 from agents.synthesis.language import numbers, terms
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import SPACE, words
-from agents.synthesis.learning import notation, repair
+from agents.synthesis.learning import repair
 from agents.synthesis.learning.fields import REST, keywords
 from agents.synthesis.learning.induction import Hypothesis
+from agents.synthesis.learning.notation import PLAIN, READERS, listing
 
-MOST_WRONG = 4  # Examples that a program may get wrong and still be worth mending.
-MOST_SUSPECTS = 4  # Commands that are relearned for one of them.
-RELEARNING_WORK = 3_000  # For each, in multiples of the setting `search_rate`.
-SLACK_BITS, NEW_LENGTH_BITS = (
-    6,
-    30,
-)  # How much longer that may make it: in general, and for an input of a new length.
+WRONG_SHARE = 0.7  # Of the examples, for a program that is still worth mending.
+MOST_GUESSES, MOST_RELEARNINGS = 4, 4  # Searches for other results of a command, and for its new program.
+GUESSING_WORK, RELEARNING_WORK = 1_000, 3_000  # For each, in multiples of the setting `search_rate`.
+# How much longer relearning may make a command: in general, and for an input of a new length.
+SLACK_BITS, NEW_LENGTH_BITS = 6, 30
 CHECKED = 30  # Commands built on it whose examples must not suffer.
 
 
@@ -31,49 +30,77 @@ def add_entries(program: Term, pair: Pair, workshop: Workshop) -> bool:
     return bool(tables)
 
 
-def mend(
-    hypothesis: Hypothesis, examples: list[Pair], commands: Mapping[str, Command], workshop: Workshop
-) -> bool:
-    """Mend what a nearly right program calls. Says whether it is then right throughout."""
-    program = hypothesis.program
-    wrong = [pair for row, pair in enumerate(examples) if not hypothesis.rows >> row & 1]
-    return len(wrong) <= min(len(examples) / 2, MOST_WRONG) and all(
-        workshop.answer(program, pair[0]) == pair[1]
-        or add_entries(program, pair, workshop)
-        or _relearn_suspect(program, pair, commands, workshop)
-        for pair in wrong
-    )
+class Mending:
+    """One attempt to mend what a nearly right program calls."""
 
+    def __init__(self, commands: Mapping[str, Command], workshop: Workshop, may_guess: bool) -> None:
+        self._commands, self._workshop, self._library = commands, workshop, workshop.library
+        self._guesses, self._relearnings = MOST_GUESSES * may_guess, MOST_RELEARNINGS
 
-def _relearn_suspect(program: Term, pair: Pair, commands: Mapping[str, Command], workshop: Workshop) -> bool:
-    """Find a command that went wrong inside the program, and relearn it with the example that it lacked."""
-    library = workshop.library
-    faults = (
-        each for each in repair.faults(program, workshop.decode([pair])[0], library) if each.name in commands
-    )
-    for fault in list(islice(faults, MOST_SUSPECTS)):
-        command, dependants = commands[fault.name], library.dependants(fault.name)
-        if not (inferred := _example(command, fault, workshop)):
-            continue
-        old, examples = command.programs[0], [inferred, *command.examples]
-        budget = RELEARNING_WORK * workshop.settings.search_rate
-        best = workshop.induce(examples, [old], budget, barred=dependants).best()
-        rests = [library.compiled(REST)(text) for text, _ in workshop.decode(command.examples)]
-        lengths = {len(each if isinstance(fault.argument, str) else numbers.numbers(each)) for each in rests}
-        slack = SLACK_BITS if len(fault.argument) in lengths else NEW_LENGTH_BITS
-        if not (best and best.complete and best.bits <= library.bits(old) + slack):
-            continue
-        others = [each for name, each in commands.items() if name in dependants and each is not command][
-            :CHECKED
-        ]
-        before = _right(others, workshop)
-        workshop.define(fault.name, best.program, examples)
-        if workshop.answer(program, pair[0]) == pair[1] and _right(others, workshop) >= before:
-            command.examples, command.foreseen = examples, [False, *command.foreseen]
-            command.programs, command.sure = [best.program], command.sure and best.program
-            return True
-        workshop.define(fault.name, old, command.examples)
-    return False
+    def mends(self, hypothesis: Hypothesis, examples: list[Pair]) -> bool:
+        """Says whether the program is then right throughout."""
+        program, workshop = hypothesis.program, self._workshop
+        wrong = [pair for row, pair in enumerate(examples) if not hypothesis.rows >> row & 1]
+        return len(wrong) <= WRONG_SHARE * len(examples) and all(
+            workshop.answer(program, pair[0]) == pair[1]
+            or add_entries(program, pair, workshop)
+            or self._relearn_suspect(program, pair)
+            for pair in wrong
+        )
+
+    def _seen(self, name: str) -> list[Any]:
+        """The arguments that a command's examples gave it."""
+        read = READERS.get(self._library.definitions[name].takes[0])
+        examples = self._workshop.decode(self._commands[name].examples if name in self._commands else ())
+        return [read(self._library.compiled(REST)(text)) for text, _ in examples] if read else []
+
+    def _guess(self, name: str, argument: Any) -> list[Any]:
+        """A command is most in doubt on an argument of a length that it was never shown."""
+        if not (self._guesses and (seen := self._seen(name))) or len(argument) in map(len, seen):
+            return []
+        self._guesses -= 1
+        workshop = self._workshop
+        work = GUESSING_WORK * workshop.settings.search_rate
+        workshop.work += work
+        return repair.other_results(
+            name, seen, argument, workshop.means(self._library.dependants(name)), work
+        )
+
+    def _relearn_suspect(self, program: Term, pair: Pair) -> bool:
+        """Find a command that went wrong inside the program, and relearn it with the example it lacked."""
+        workshop, library = self._workshop, self._library
+        for fault in repair.faults(program, workshop.decode([pair])[0], library, self._guess):
+            command = self._commands.get(fault.name)
+            if not (
+                command
+                and (seen := self._seen(fault.name))
+                and (inferred := _example(command, fault, workshop))
+            ):
+                continue
+            if not self._relearnings:
+                break
+            self._relearnings -= 1
+            old, examples, dependants = (
+                command.programs[0],
+                [inferred, *command.examples],
+                library.dependants(fault.name),
+            )
+            budget = RELEARNING_WORK * workshop.settings.search_rate
+            best = workshop.induce(examples, [old], budget, barred=dependants).best()
+            slack = SLACK_BITS if len(fault.argument) in map(len, seen) else NEW_LENGTH_BITS
+            if not (best and best.complete and best.bits <= library.bits(old) + slack):
+                continue
+            others = [
+                each for name, each in self._commands.items() if name in dependants and name != fault.name
+            ]
+            before = _right(others[:CHECKED], workshop)
+            workshop.define(fault.name, best.program, examples)
+            if workshop.answer(program, pair[0]) == pair[1] and _right(others[:CHECKED], workshop) >= before:
+                command.examples, command.foreseen = examples, [False, *command.foreseen]
+                command.programs, command.sure = [best.program], command.sure and best.program
+                return True
+            workshop.define(fault.name, old, command.examples)
+        return False
 
 
 def _right(commands: list[Command], workshop: Workshop) -> int:
@@ -82,14 +109,14 @@ def _right(commands: list[Command], workshop: Workshop) -> int:
 
 def _example(command: Command, fault: repair.Fault, workshop: Workshop) -> Pair | None:
     """The question and answer, in the command's notation, that would have taught it the result."""
-    program, texts = command.programs[0], [text for text, _ in workshop.decode(command.examples)]
-    rest, answer = fault.argument, fault.result
-    if not isinstance(rest, str) or not isinstance(answer, str):
-        given = notation.listing([text[:-1].partition(SPACE)[2] for text in texts], notation.PLAIN)
-        if not given or program[0] != "write" or isinstance(rest, str):
-            return None
-        rest, answer = numbers.write(rest, *given), numbers.write(answer, *(each[1] for each in program[2:]))
+    texts, answers = zip(*workshop.decode(command.examples), strict=True)
+    rests = [text[:-1].partition(SPACE)[2] for text in texts]
+
+    def written(value: Any, like: Sequence[str]) -> str | None:
+        return value if isinstance(value, str) else numbers.write(value, *(listing(like, PLAIN) or PLAIN))
+
+    rest, answer = written(fault.argument, rests), written(fault.result, answers)
     text = f"{texts[0].partition(SPACE)[0]} {rest}{texts[0][-1]}"
     question, wanted = workshop.alphabet.encode(text), workshop.alphabet.encode(answer)
-    fits = not keywords([words(each.partition(SPACE)[2]) for each in texts])
-    return (question, wanted) if fits and text not in texts and question and wanted is not None else None
+    fits = rest and not keywords([*map(words, rests)]) and text not in texts
+    return (question, wanted) if fits and question and wanted is not None else None

@@ -40,7 +40,7 @@ def numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, WHOLE.findall(text)))
 
 
-def write(items: tuple[int, ...], opening: str, separator: str, closing: str) -> str | None:
+def write(items: tuple[int | str, ...], opening: str, separator: str, closing: str) -> str | None:
     return bounded(opening + separator.join(map(str, items)) + closing)
 
 

@@ -63,9 +63,9 @@ def _record(rng: Random) -> Callable[[], str]:
 
 def world(rng: Random) -> Iterator[Lesson]:
     """The lessons of one world, in which all inputs are of one sort."""
-    sort = rng.choices(("numbers", "word", "record", "words"), (9, 3, 8, 0.5))[0]
+    sort = rng.choices(("numbers", "word", "record", "words"), (9, 3, 7, 2))[0]
     kind = {"numbers": NUMBERS, "words": TEXTS}.get(sort, TEXT)
-    numbers, library = _numbers(rng), Library()
+    numbers, vocabulary, library = _numbers(rng), [_word(rng) for _ in range(rng.choice((10, 40)))], Library()
     builds = sort != "record" and rng.random() < 0.6
     library.counts[terms.CALL] = rng.choice((10, 100, 500))
     for _ in range(GENERATIONS):
@@ -73,7 +73,7 @@ def world(rng: Random) -> Iterator[Lesson]:
             "numbers": numbers,
             "word": lambda: _word(rng),
             "record": _record(rng),
-            "words": lambda: tuple(_word(rng) for _ in range(rng.randint(2, 6))),
+            "words": lambda: tuple(rng.choices(vocabulary, k=rng.randint(2, 7))),
         }[sort]
         inputs = tuple(
             sorted((draw() for _ in range(rng.choice((1, 2, ROWS, ROWS, ROWS)))), key=len, reverse=True)

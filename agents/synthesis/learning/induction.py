@@ -11,7 +11,7 @@ from agents.synthesis.language import numbers, terms
 from agents.synthesis.language.library import LETTER_BITS, Library, value_bits
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import SPACE, words
-from agents.synthesis.language.types import TEXT
+from agents.synthesis.language.types import TEXT, TEXTS
 from agents.synthesis.learning import fields, notation
 from agents.synthesis.learning.classification import classes, decision_list
 from agents.synthesis.learning.notation import Example
@@ -136,7 +136,7 @@ class Induction:
         return max(self._judged.values(), key=lambda each: each.gain, default=None)
 
     def rivals(self, best: Hypothesis) -> list[Term]:
-        """Short programs that are right wherever the best is. Lists of numbers need none."""
+        """Short programs that are right wherever the best is. Lists need none."""
         if self.reading.listing:
             return []
         parts = set(terms.nodes(best.program))
@@ -241,7 +241,13 @@ class Induction:
                 min(size(targets[row]), 12) + min(size(given[row] or ()), 8) / 2 + len(set(targets[row])) / 20
             )
 
-        return tuple(sorted(chosen, key=telling, reverse=True))
+        chosen.sort(key=telling, reverse=True)
+        if len(rows) > 3 and len(rows) % 2:
+            # A program must be right on the first row to be found, and what it calls may fail on long lists.
+            plain = [row for row in chosen if size(targets[row]) > 2]
+            first = min(plain or chosen[:1], key=lambda row: size(given[row] or ()))
+            chosen.sort(key=first.__ne__)
+        return tuple(chosen)
 
     def _search(self, rows: tuple[int, ...], work: int) -> None:
         library, learned, guide, _ = self._means
@@ -260,7 +266,11 @@ class Induction:
         """Try the forms that need all the examples: recursion, tables and conditions."""
         problem, (library, learned, *_) = self.reading.problem, self._means
         if not self._survey or work > 4 * self._surveyed:
-            if problem.kind == TEXT and not self._classes and (not self._mixture or work > 8 * FIRST_STAGE):
+            if (
+                problem.kind in (TEXT, TEXTS)
+                and not self._classes
+                and (not self._mixture or work > 8 * FIRST_STAGE)
+            ):
                 self._recurse(min(4 * work, max(self._limit - self.work, 4 * FIRST_STAGE)))
             effort = min(2 * work if self._classes else work // 2, MOST_SURVEY_WORK)
             self._survey, self._surveyed = Survey(problem, library, learned, effort), work
@@ -299,12 +309,12 @@ class Induction:
         problem = self.reading.problem
         root = next((each for each in problem.roots if each.kind == TEXT), None)
         if root and None not in root.values and len(problem.targets) > 3:
-            joint = SPACE * any(SPACE in each for each in problem.targets)
-            meanings = [words(each) if joint else tuple(each) for each in problem.targets]
+            joint = SPACE * any(SPACE in answer for _, answer in self.examples)
+            meanings = [words(answer) if joint else tuple(answer) for _, answer in self.examples]
             sentences = [words(each) for each in root.values]
             parser = recursion.GrammarSearch(sentences, meanings)
             # Words that are taught alone are a strong sign of a language.
             taught = sum(len(each) == 1 for each in sentences) > 1 and not (self._mixture or self._survey)
             if grammar := parser.best(max(work, PARSING_WORK * taught)):
-                self.judge([self.reading.program(grammar.term(("words", root.term), joint))])
+                self.judge([grammar.term(("words", root.term), joint)])
             self.work += parser.work

@@ -1,7 +1,8 @@
 """The notation of inputs and answers. It is inferred once, so that the search is over values."""
 
-from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from agents.synthesis.language import numbers, terms
 from agents.synthesis.language.library import Library
@@ -20,7 +21,7 @@ MOST_NUMBERS = 3  # So many numbers in a text are fields of their own.
 
 
 class Listing(NamedTuple):
-    """How a list of numbers is written."""
+    """How a list of numbers, or of words, is written."""
 
     opening: str
     separator: str
@@ -32,12 +33,15 @@ class Listing(NamedTuple):
 
 
 PLAIN = Listing("", SPACE, "")
+PHRASE: Term = ("words", REST)
+READERS: dict[str, Callable[[str], Any]] = {TEXT: str, NUMBERS: numbers.numbers, TEXTS: words}
+"""For each type that a whole input or answer can have, its value from its text."""
 
 
 class Reading(NamedTuple):
     problem: Problem
     listing: Listing | None
-    """That of the answers, if they are lists of numbers."""
+    """That of the answers, if they are lists."""
 
     def program(self, body: Term) -> Term:
         """From input to answer, for a term that solves the problem."""
@@ -66,6 +70,18 @@ def listing(texts: Sequence[str], like: Listing | None = None) -> Listing | None
     return found if all(numbers.write(numbers.numbers(text), *found) == text for text in texts) else None
 
 
+def are_phrases(examples: Sequence[Example]) -> bool:
+    """Whether a name is given plain lists of words, none of them fixed, and answers with others."""
+    rests, answers = [text[:-1].partition(SPACE)[2] for text, _ in examples], [each for _, each in examples]
+    return (
+        all(re.fullmatch("[a-z]+( [a-z]+)*", each) for each in rests)
+        and all(re.fullmatch("([A-Za-z]+( [A-Za-z]+)*)?", each) for each in answers)
+        and any(SPACE in each for each in rests)
+        and any(SPACE in each for each in answers)
+        and not (len(rests) >= ALIGNED and fields.keywords([*map(words, rests)]))
+    )
+
+
 def read(
     examples: Sequence[Example], alike: Sequence[int], library: Library, letters: Container[str]
 ) -> Reading:
@@ -92,15 +108,18 @@ def read(
     if written and SPACE not in written.separator and written.separator != (given and given.separator):
         written = None
 
+    kind = NUMBERS if written else TEXT
     found = [Field(("numbers", rest), NUMBERS, 0)] if given else []
-    if not (given and written):
+    if named and not alike and are_phrases(examples):
+        kind, written, found = TEXTS, PLAIN, [Field(PHRASE, TEXTS, 0), Field(REST, TEXT, LIKELY)]
+    elif not (given and written):
         bias = 5 * bool(given)
         found += [each._replace(bits=each.bits + bias) for each in _texts(rest, rests, letters)]
     roots: dict[tuple[str, tuple], Known] = {}
-    for term, kind, bits in sorted(dict.fromkeys(found), key=lambda field: field.bits):
+    for term, of, bits in sorted(dict.fromkeys(found), key=lambda field: field.bits):
         values = tuple(map(library.compiled(term), inputs))
-        roots.setdefault((kind, values), Known((terms.FIELD, bits, term), kind, values, bits))
-    kind, targets = (NUMBERS, tuple(map(numbers.numbers, answers))) if written else (TEXT, answers)
+        roots.setdefault((of, values), Known((terms.FIELD, bits, term), of, values, bits))
+    targets = tuple(map(READERS[kind], answers))
     return Reading(Problem(tuple(roots.values()), kind, targets, tuple((text,) for text in inputs)), written)
 
 

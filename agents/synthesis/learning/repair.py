@@ -1,20 +1,29 @@
 """Why a program got an example wrong: an entry that a table lacks, or a learned operation at fault."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 from agents.synthesis.language import numbers, terms
 from agents.synthesis.language.interpreter import Table, function_of
 from agents.synthesis.language.library import Library
+from agents.synthesis.language.sequences import like
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import ORDERS
-from agents.synthesis.learning.notation import Example
+from agents.synthesis.language.types import type_of
+from agents.synthesis.learning.induction import ROWS, Means
+from agents.synthesis.learning.notation import READERS, Example
+from agents.synthesis.search.bank import Bank
+from agents.synthesis.search.problem import Known, Problem
 from agents.synthesis.search.tables import COUNTS
 
 MOST_MISSING, MOST_ENTRIES = 16, 1_024
-MOST_CALLS = 40  # Those that are suspected.
+MOST_CALLS, MOST_RESULTS = 40, 30  # Those that are suspected, and what other programs give for one.
 LONGEST_SLICED = 32  # In a longer answer, only the whole is tried as a result.
+
+Guess = Callable[[str, Any], Iterable[Any]]
+"""Other results that a learned operation might have for an argument."""
 
 
 class Fault(NamedTuple):
@@ -108,6 +117,7 @@ def _entries(table: Term, key: Any, answer: str) -> Iterator[Any]:
     elif type(known[0]) is str:
         if 2 * sum(a == b for a, b in table[1]) > len(known):
             yield key
+        yield from answer.split() * all(len(each) > 1 and each.isalpha() for each in known)
         lengths = range(min(map(len, known)), max(map(len, known)) * 3 // 2 + 1)
         yield from [answer] * (len(answer) in lengths)
         parts = [
@@ -117,22 +127,41 @@ def _entries(table: Term, key: Any, answer: str) -> Iterator[Any]:
         yield from sorted(parts, key=known.__contains__)
 
 
-def faults(program: Term, example: Example, library: Library) -> Iterator[Fault]:
+def faults(
+    program: Term, example: Example, library: Library, guess: Guess = lambda *_: ()
+) -> Iterator[Fault]:
     """Calls with one argument, inner ones first, each with a result that would mend the program."""
     text, answer = example
     trial = _Trial(program, text, library)
     trial.run()
     direct = terms.calls(program)
     for (name, arguments), given in list(trial.calls.items())[-MOST_CALLS:]:
-        if len(arguments) == 1 and isinstance(given, str | tuple):
-            options = [*_other_branches(library, name, arguments), *arguments, given[:0]]
-            if name in direct:
-                options += _slices(answer if type(given) is str else numbers.numbers(answer))
-            for result in dict.fromkeys(options):
+        if len(arguments) == 1 and (read := READERS.get(gives := library.definitions[name].gives)):
+            options = [*_other_branches(library, name, arguments), *arguments, read("")]
+            options += _slices(read(answer)) if name in direct else ()
+            for result in chain(dict.fromkeys(options), guess(name, *arguments)):
                 trial.overruled = {(name, arguments): result}
-                if type(result) is type(given) and result != given and trial.run() == answer:
+                if type(result) is type(given) and type_of(result) in (None, gives) and trial.run() == answer:
                     yield Fault(name, arguments[0], result)
                     break
+
+
+def other_results(name: str, seen: Sequence[Any], argument: Any, means: Means, work: int) -> list[Any]:
+    """What programs that agree with an operation on the arguments `seen` give for another."""
+    _, (takes,), gives, _ = means.library.definitions[name]
+    given = (*sorted(seen, key=len, reverse=True)[:ROWS], argument)
+    targets = tuple(map(means.library.function(name), given))
+    problem = Problem(
+        (Known(terms.INPUT, takes, given, 0),), gives, targets, tuple((each,) for each in given)
+    )
+    bank = Bank(problem, means.library, means.learned, means.guide)
+    bank.wanted[gives] = [{each}.__contains__ for each in targets[:2]]
+    bank.run(work)
+    agreeing = [each for each in bank.entries if each.kind == gives and each.values[:-1] == targets[:-1]]
+    results = [each.values[-1] for each in sorted(agreeing, key=lambda each: each.bits)][:MOST_RESULTS]
+    if takes == gives and len(argument) <= 2:  # So few items can be put in every order.
+        results += [like(argument, each) for count in range(1, 5) for each in product(argument, repeat=count)]
+    return list(dict.fromkeys(results))
 
 
 def _other_branches(library: Library, name: str, arguments: Sequence[Any]) -> Iterator[Any]:

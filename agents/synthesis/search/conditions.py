@@ -9,10 +9,10 @@ from itertools import combinations, product
 
 from agents.synthesis.language import terms
 from agents.synthesis.language.library import IF_BITS, Library, number_bits, value_bits
-from agents.synthesis.language.operations import FORMAT_TESTS, FUNCTIONS
+from agents.synthesis.language.operations import FORMAT_TESTS, FUNCTIONS, OPERATIONS
 from agents.synthesis.language.terms import Term, constant
 from agents.synthesis.language.texts import CLASSES
-from agents.synthesis.language.types import ITEM_OF, LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
+from agents.synthesis.language.types import LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
 from agents.synthesis.search.bank import Bank
 from agents.synthesis.search.problem import Finds, Found, Known, Problem, mask, record
 from agents.synthesis.search.schedule import Entry
@@ -21,7 +21,7 @@ from agents.synthesis.search.summaries import summaries
 
 DELAYS = {TRUTH: -3, NUMBER: -1, TEXT: 3, NUMBERS: 3, TEXTS: 5, LISTS: 8}
 COMPARED = 16  # The shortest numbers, which are compared with each other and with thresholds.
-LETTERS, UNCHANGED = 6, 60  # The same for single letters, and for values of the input's type.
+MEMBERS = 5  # The same for a text's letters or a list's words.
 CONJOINED = 40  # The shortest tests, which are also tried in pairs.
 MOST_BRANCHES, MOST_CLAUSES, MOST_TOKENS = 24, 6, 60
 WRONG_WEIGHT, CLAUSE_SLACK = (
@@ -91,25 +91,23 @@ class Survey(Conditions):
         bank.run(budget)
         self.entries = sorted(bank.entries, key=lambda entry: entry.bits)
         tests = [each for each in self.entries if each.kind == TRUTH]
-        super().__init__([*tests, *_formats(problem, library)], len(problem.targets))
+        super().__init__(
+            [*tests, *_formats(problem, library), *_unchanged(problem.roots[0], library)],
+            len(problem.targets),
+        )
         self._compare_bits = library.operation_bits("greater")
         whole = [each for each in self.entries if not each.partial]
         self._numbers = [each for each in whole if each.kind == NUMBER][:COMPARED]
-        letters = [
-            each
-            for each in self.entries
-            if each.kind == TEXT and all(value is None or len(value) == 1 for value in each.values)
-        ][:LETTERS]
-        self._letters = [each for each in letters if not each.partial]
-        given, equal_bits = problem.roots[0], library.operation_bits("equal")
-        # Whether a step changes nothing: a list may be sorted already, or free of repeats.
-        for each in [each for each in whole if each.kind == given.kind in ITEM_OF][:UNCHANGED]:
-            same = tuple(map(operator.eq, each.values, given.values))
-            self._add(same, each.bits + given.bits + equal_bits, ("equal", each.term, given.term))
+        self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][
+            :4
+        ]
+        members: list[Known | Entry] = [
+            each for each in summaries(problem.roots[0], library) if each.kind == TEXT
+        ][:MEMBERS]
         compared = [each for each in self.entries if each.kind == NUMBER][
             : max(COMPARED, math.isqrt(budget // 150))
         ]
-        for a, b in [*combinations(compared, 2), *combinations(letters, 2)]:
+        for a, b in [*combinations(compared, 2), *combinations([*members, *self._letters], 2)]:
             for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
                 bits = a.bits + b.bits + self._compare_bits + 2
                 pairs = zip(a.values, b.values, strict=True)
@@ -187,6 +185,16 @@ def _formats(problem: Problem, library: Library) -> Iterator[Known]:
                 term = (name, root.term, constant(token))
                 bits = root.bits + library.bits((name, terms.INPUT, constant(token)))
                 yield Known(term, TRUTH, tuple(FUNCTIONS[name](text, token) for text in root.values), bits)
+
+
+def _unchanged(root: Known, library: Library) -> Iterator[Known]:
+    """Whether an operation leaves the input as it is: it may be sorted already, or free of repeats."""
+    for name, function, subject, roles, gives, _ in OPERATIONS:
+        if subject == gives == root.kind and not roles and None not in root.values:
+            term = ("equal", (name, root.term), root.term)
+            yield Known(
+                term, TRUTH, tuple(function(each) == each for each in root.values), library.bits(term)
+            )
 
 
 def _merit(rows: int, right: int, row_bits: float, bits: float) -> float:

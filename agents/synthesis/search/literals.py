@@ -113,4 +113,5 @@ def _texts(inputs: list[list[str]], outputs: list[list[str]], role: str) -> Iter
         yield from ((word, bits + 3) for word, bits in _shared(found(_RUNS, inputs)))
     if role == TEXT:
         yield from ((symbol, bits + 1) for symbol, bits in symbols(outputs))
+        yield from ((word, bits + 2) for word, bits in _shared(found(_RUNS, outputs), 0.7))
         yield from ((letter, 7) for letter in "".join(inputs[0])[: 2 * MOST])

@@ -6,7 +6,7 @@ from typing import Any
 
 from agents.synthesis.language import terms
 from agents.synthesis.language.library import Library
-from agents.synthesis.language.types import ITEM_OF, NUMBER, NUMBERS, TEXT
+from agents.synthesis.language.types import ITEM_OF, NUMBER, NUMBERS, TEXT, TEXTS
 from agents.synthesis.search import arithmetic
 from agents.synthesis.search.assembly import Piece, assemble
 from agents.synthesis.search.bank import Bank
@@ -83,7 +83,7 @@ class Search:
                 record(self.finds, mask(right), entry.bits, entry.term)
             if kind in ITEM_OF and first and _is_part(first, targets[0]):
                 self._pieces.append(entry)
-        elif entry.kind == NUMBER and kind == NUMBERS and first in targets[0]:
+        elif kind in (NUMBERS, TEXTS) and entry.kind == ITEM_OF[kind] and first in targets[0]:
             self._pieces.append(entry)
         if entry.kind == NUMBER:
             self._numbers.append(entry)
@@ -94,7 +94,10 @@ class Search:
         if self._problem.kind not in ITEM_OF or len(self._pieces) == self._assembled:
             return
         self._assembled = len(self._pieces)
-        finds, work = assemble([*map(_piece, self._pieces), *self._figures], self._problem.targets)
+        finds, work = assemble(
+            [*(_piece(each, self._problem.kind) for each in self._pieces), *self._figures],
+            self._problem.targets,
+        )
         self.bank.work += work
         for rows, (bits, term) in finds.items():
             record(self.finds, rows, bits, term)
@@ -114,8 +117,8 @@ class Search:
                 self.goals.offer(goal, term)
 
 
-def _piece(entry: Entry) -> Piece:
-    if entry.kind != NUMBER:
+def _piece(entry: Entry, kind: str) -> Piece:
+    if entry.kind == kind:
         return Piece(entry.bits, entry.term, entry.values)
     return Piece(entry.bits + 1, ("only", entry.term), tuple(v if v is None else (v,) for v in entry.values))
 

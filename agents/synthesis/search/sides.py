@@ -13,7 +13,7 @@ from agents.synthesis.language.interpreter import compile_term
 from agents.synthesis.language.library import REPEAT_BITS, SET_BITS, Library, class_bits
 from agents.synthesis.language.operations import OPERATIONS, Takes
 from agents.synthesis.language.terms import INDEX, ITEM, Term, constant
-from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT
+from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT, TEXTS
 from agents.synthesis.search.literals import literals
 from agents.synthesis.search.problem import Known, Problem
 from agents.synthesis.search.summaries import summaries, summarising
@@ -182,10 +182,10 @@ class Sides:
             if each.gives == role.result and not any(isinstance(other, Takes) for other in each.roles)
         ]
         total = sum(each.weight for each, _ in fitting if not each.learned)
-        if role.argument == NUMBER:
+        if listed := {NUMBER: NUMBERS, TEXT: TEXTS * (role.result == TEXTS)}.get(role.argument):
             fitting += [
                 (each, ("only", ITEM))
-                for each in self.operators(NUMBERS)
+                for each in self.operators(listed)
                 if each.learned and each.gives == role.result
             ]
         return [
