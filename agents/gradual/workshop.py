@@ -29,6 +29,7 @@ from agents.synthesis.search.signatures import ROWS
 SCHEMA = Schema()
 MOST_ARGUMENTS = 3
 SAMPLE = 12  # Examples from which a behaviour, or the form of answers, is judged.
+NAMELESS_USE = 0.3  # What the teacher has not named is less likely to come up again.
 COMPRESSED = 100  # The latest operations, among which pieces recur.
 LONGEST = 600  # No program is sought for a longer question or answer.
 
@@ -181,7 +182,7 @@ class Workshop:
         if SPACE in name and any(each.body == body for each in self.library.definitions.values()):
             return False
         seen = behaviour([row[0] for row, _ in rows], [result for _, result in rows])
-        self.library.define(name, Definition(body, takes, gives, seen))  # type: ignore[arg-type]
+        self.library.define(name, Definition(body, takes, gives, seen), NAMELESS_USE if SPACE in name else 1)  # type: ignore[arg-type]
         return True
 
     def _rename(self, name: str, new: str) -> None:

@@ -170,7 +170,7 @@ class Commands:
         near = [
             each
             for each in ranked
-            if budget and each.gain > 0 and not each.complete and terms.calls(each.program)
+            if budget and each.gain > SOUND_GAIN and not each.complete and terms.calls(each.program)
         ]
         near = sorted(near[:NEAR], key=lambda each: each.bits - each.gain / 4)[:2]
         mending = repairs.Mending(self._commands, workshop, may_guess=budget >= MISTAKE_WORK * self._rate)

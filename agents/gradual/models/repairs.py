@@ -1,6 +1,7 @@
 """Mending earlier commands when a later one, which is built on them, shows them to be wrong."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from agents.gradual.examples import Pair
@@ -33,20 +34,29 @@ def add_entries(program: Term, pair: Pair, workshop: Workshop) -> bool:
 class Mending:
     """One attempt to mend what a nearly right program calls."""
 
-    def __init__(self, commands: Mapping[str, Command], workshop: Workshop, may_guess: bool) -> None:
+    def __init__(self, commands: dict[str, Command], workshop: Workshop, may_guess: bool) -> None:
         self._commands, self._workshop, self._library = commands, workshop, workshop.library
         self._guesses, self._relearnings = MOST_GUESSES * may_guess, MOST_RELEARNINGS
+        self._relearned: list[tuple[str, Command]] = []
+        """The commands as they were."""
 
     def mends(self, hypothesis: Hypothesis, examples: list[Pair]) -> bool:
-        """Says whether the program is then right throughout."""
+        """Says whether the program is then right throughout. If not, relearning that was no help is undone."""
         program, workshop = hypothesis.program, self._workshop
         wrong = [pair for row, pair in enumerate(examples) if not hypothesis.rows >> row & 1]
-        return len(wrong) <= WRONG_SHARE * len(examples) and all(
+        self._relearned = []
+        if len(wrong) <= WRONG_SHARE * len(examples) and all(
             workshop.answer(program, pair[0]) == pair[1]
             or add_entries(program, pair, workshop)
             or self._relearn_suspect(program, pair)
             for pair in wrong
-        )
+        ):
+            return True
+        if sum(workshop.answer(program, q) == a for q, a in wrong) <= len(self._relearned):
+            for name, old in reversed(self._relearned):
+                self._commands[name] = old
+                workshop.define(name, old.programs[0], old.examples)
+        return False
 
     def _seen(self, name: str) -> list[Any]:
         """The arguments that a command's examples gave it."""
@@ -96,8 +106,14 @@ class Mending:
             before = _right(others[:CHECKED], workshop)
             workshop.define(fault.name, best.program, examples)
             if workshop.answer(program, pair[0]) == pair[1] and _right(others[:CHECKED], workshop) >= before:
-                command.examples, command.foreseen = examples, [False, *command.foreseen]
-                command.programs, command.sure = [best.program], command.sure and best.program
+                self._relearned.append((fault.name, command))
+                self._commands[fault.name] = replace(
+                    command,
+                    examples=examples,
+                    foreseen=[False, *command.foreseen],
+                    programs=[best.program],
+                    sure=command.sure and best.program,
+                )
                 return True
             workshop.define(fault.name, old, command.examples)
         return False

@@ -87,7 +87,8 @@ class Library:
     def table(self, term: Term) -> Table:
         return Table(term[1])
 
-    def define(self, name: str, definition: Definition) -> None:
+    def define(self, name: str, definition: Definition, use: float = 1.0) -> None:
+        """`use` is how much a new operation is taken to have served."""
         if name in self.definitions:
             for each in self.dependants(name):
                 self._functions.pop(each, None)
@@ -95,7 +96,7 @@ class Library:
             if len(self.dependants(name)) > 1 or definition.body != self.definitions[name].body:
                 self.compiled.cache_clear()
         self.definitions[name] = definition
-        self.uses.setdefault(name, 1.0)
+        self.uses.setdefault(name, use)
         self._sets = None
         self._call_costs.clear()
 

@@ -164,7 +164,17 @@ class Bank:
                 + prior
                 + math.log2(1 + 2 ** (-subject.calling if operator.learned else subject.calling))
             )
-            self._add(Entry(steps.term(subject.term, sides), operator.gives, values, bits, time, subject))
+            self._add(
+                Entry(
+                    steps.term(subject.term, sides),
+                    operator.gives,
+                    values,
+                    bits,
+                    time,
+                    subject,
+                    subject.delay,
+                )
+            )
         elif known := seen[values]:
             rivals = known.rivals if known.rivals is not None and len(known.rivals) < MOST_RIVALS else None
             if bits < known.bits + RIVAL_BITS * (rivals is not None):

@@ -101,7 +101,7 @@ class Survey(Conditions):
         self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][
             :4
         ]
-        members: list[Known | Entry] = [
+        members: Sequence[Known | Entry] = [
             each for each in summaries(problem.roots[0], library) if each.kind == TEXT
         ][:MEMBERS]
         compared = [each for each in self.entries if each.kind == NUMBER][

@@ -12,7 +12,8 @@ from agents.synthesis.language.terms import Term
 from agents.synthesis.search.sides import MOST_BITS, Operator
 from agents.synthesis.search.signatures import Target
 
-DOUBT = 3  # Bits. The guide may be wrong, so it puts nothing off by more than this.
+# Bits. The guide may be wrong, so it puts off no step, and no whole program, by more than these.
+STEP_DOUBT, DOUBT = 6, 4
 LEAST_STEP = 0.5  # Bits. However promising a value looks, it comes after the one that it was made from.
 NEVER = 100.0  # Bits.
 
@@ -28,6 +29,8 @@ class Entry:
     time: float
     """In bits, against the answer being built on it."""
     parent: "Entry | None" = None
+    delay: float = 0
+    """By how much the guide has put that time off."""
     partial: bool = False
     """Whether it lacks a value in some row."""
     signature: list[float] | None = None
@@ -81,6 +84,7 @@ class Schedule:
             entry.calling = self._odds[entry.term[0] == terms.CALL]
         odds = np.array([entry.calling for entry in entries])
         shares = self._shares(np.tile(self._weights, (len(entries), 1)), odds)
+        chances = shares - np.array([entry.time - entry.delay for entry in entries])[:, None]
         if guide:
             for entry in entries:
                 for each in (entry, entry.parent or entry):
@@ -88,15 +92,17 @@ class Schedule:
             advice = guide.advise(entries, target, self.operators)
             logits = self._weights + advice.operators
             odds += advice.calling + self._born - _log_sum(logits[:, ~self._learned])[:, 0]
-            shares = np.logaddexp2(self._shares(logits, odds), shares - DOUBT)
-            for entry, promise in zip(entries, np.logaddexp2(advice.promise, -DOUBT).tolist(), strict=True):
+            shares = np.logaddexp2(self._shares(logits, odds), shares - STEP_DOUBT)
+            for entry, promise in zip(
+                entries, np.logaddexp2(advice.promise, -STEP_DOUBT).tolist(), strict=True
+            ):
                 if entry.parent:
-                    entry.time = max(entry.time - promise, entry.parent.time + LEAST_STEP)
-        times = np.array([entry.time for entry in entries])
+                    change = max(-promise, entry.parent.time + LEAST_STEP - entry.time)
+                    entry.time, entry.delay = entry.time + change, entry.delay + change
+            times = np.array([entry.time for entry in entries])
+            chances = np.logaddexp2(shares - times[:, None], chances - DOUBT)
         self.entries += entries
-        self._due = np.concatenate(
-            [self._due, np.rint(times[:, None] - shares + self._delays).astype(np.int16)]
-        )
+        self._due = np.concatenate([self._due, np.rint(self._delays - chances).astype(np.int16)])
 
     def _shares(self, logits: np.ndarray, odds: np.ndarray) -> np.ndarray:
         """[entries, operators]: the logarithm of each one's chance, given the odds of the learned ones."""
