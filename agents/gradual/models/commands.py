@@ -23,8 +23,8 @@ SOUND_GAIN = 10  # Bits that a program must save before its tables are given ent
 OVERRULING, GUESS = 2.5, -0.5  # The evidence of a sound program, and of any other.
 
 # Work, in multiples of the setting `search_rate`.
-DEEPENING = (1, 2, 3, 5, 8, 13)  # The numbers of examples at which a search goes deeper. Each starts afresh.
-LESSON_WORK, LESSON_POWER = 4_000, 1.7  # By n examples a lesson may have had LESSON_WORK * n ** LESSON_POWER.
+DEEPENING = {1: 4_000, 2: 13_000, 3: 26_000, 5: 70_000, 8: 280_000, 13: 400_000}
+"""The numbers of examples at which a search goes deeper, each with the work that a lesson may have had."""
 VARIETY_WORK = 5_000  # And at most this for each distinct pair of symbols: dull data hold little to find.
 MISTAKE_WORK, SHALLOW_WORK = 1_500, 150  # In any case: after a mistake, and where a deep search is no use.
 EARNED, MOST_SAVED = 80_000, 800_000  # For each new name, and what may be saved up. These bound the mean.
@@ -149,7 +149,7 @@ class Commands:
         variety = len(
             {pair for text, answer in examples for pair in pairwise(text.partition(" ")[2] + answer)}
         )
-        total = self._rate * min(int(LESSON_WORK * depth**LESSON_POWER), VARIETY_WORK * variety)
+        total = self._rate * min(DEEPENING[depth], VARIETY_WORK * variety)
         deserved = min(total - command.spent, self._credit)
         hopeful = command.mistakes < HOPELESS / 2 and not command.foreseen[0]
         return max(deserved, (MISTAKE_WORK if hopeful else SHALLOW_WORK) * self._rate)

@@ -27,6 +27,7 @@ FINALISTS = 24  # Partial programs that each stage hands on.
 FIRST_STAGE, GROWTH = 12_000, 2.2  # The work of a search's first stage, and the factor for each next one.
 LEAST_WORK, BITS_PER_DOUBLING = 2_000, 4.0  # The work that is spent on seeking a shorter program.
 AMPLE_GAIN, AMPLE_WORK = 40, 4_000_000  # A program that saves so many bits gets no more such work than this.
+CHOICE_DOUBT = 3  # The factor on that work for a choice, which easily fits a few examples by chance.
 REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
 MISTAKEN_BITS = 18  # Against there being a mistake in the examples. Saying where it is costs more.
 UNSEEN = 20  # Until the answers have had so many symbols, others are taken to be likely.
@@ -49,11 +50,11 @@ class Hypothesis(NamedTuple):
         if not self.complete:
             return math.inf
         work = LEAST_WORK * 2 ** min(self.bits / BITS_PER_DOUBLING, 40)
+        heads = {node[0] for node in terms.nodes(self.program)}
         # A long program is not suspect for holding a table, and less so the more it explains.
-        grounds = (self.gain > max(AMPLE_GAIN, self.bits / 2)) + any(
-            node[0] == terms.TABLE for node in terms.nodes(self.program)
-        )
-        return min(work, (math.inf, AMPLE_WORK, AMPLE_WORK / 10)[grounds])
+        grounds = (self.gain > max(AMPLE_GAIN, self.bits / 2)) + (terms.TABLE in heads)
+        work = min(work, (math.inf, AMPLE_WORK, AMPLE_WORK / 10)[grounds])
+        return work * (CHOICE_DOUBT if terms.IF in heads and self.rows.bit_count() <= ROWS else 1)
 
 
 class Means(NamedTuple):

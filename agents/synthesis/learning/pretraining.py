@@ -17,7 +17,7 @@ from agents.synthesis.learning.experience import Lesson
 from agents.synthesis.learning.guide import WEIGHTS
 from agents.synthesis.learning.network import BORN_WIDTH, Network, losses
 
-LESSONS, EPOCHS, BATCH_SIZE, LEARNING_RATE = 800_000, 8, 256, 3e-3
+LESSONS, EPOCHS, BATCH_SIZE, LEARNING_RATE = 600_000, 8, 256, 3e-3
 
 
 def dream(lessons: int, seed: int) -> Lesson:
