@@ -19,6 +19,8 @@ class GradualAgent:
         self._workshop = Workshop(settings, seed, device)
         self._turns, self._council = Turns(), Council(self._workshop)
         self._choices: list[int] = []
+        self.evaluating = False
+        """If so it follows the turn-taking, and its models learn nothing."""
 
     @property
     def frozen(self) -> bool:
@@ -42,7 +44,7 @@ class GradualAgent:
         return self._turns.step(int(byte), int(reward > 0) - int(reward < 0) if reward else 0, self._respond)
 
     def _respond(self, examples: list[Example], question: bytes, may_answer: bool) -> bytes | None:
-        for example in examples:
+        for example in () if self.evaluating else examples:
             self._council.learn(example, latest=example is examples[-1])
         chosen = self._council.choose(question)
         if not chosen or not may_answer:

@@ -16,10 +16,8 @@ FACTS, TABLES, RULES, COMMANDS, TRIALS = range(len(MODEL_NAMES))
 RATES = (1, 0.3, 0.1)  # How fast each running mean of a model's record follows its latest outcome.
 STABLE = 8  # A mistake after so many right answers in a row means that the hidden facts have changed.
 LATEST = 20  # Exchanges over which refusals and answers by rote are remembered.
-SHORT_ANSWER, LITERACY_EXAMPLES = (
-    8,
-    200,
-)  # Bytes in an answer that may teach notation, and the examples looked at.
+SHORT_ANSWER = 8  # Bytes in an answer that may teach notation.
+LITERACY_EXAMPLES = 200  # The latest such answers, which are looked at.
 
 
 class Council:

@@ -59,9 +59,8 @@ def schooled(bench: Bench) -> Iterator[Figure]:
     )
 
     widths = bench.sizes(10, least=4)
-    small, large = (
-        bench.command("curriculum", *flags, "--tasks", tower_of(n), "--skip-stuck") for n in widths
-    )
+    lesson = "--success-threshold", 1, "--patience", 3_000, "--skip-stuck"
+    small, large = (bench.command("curriculum", *flags, *lesson, "--tasks", tower_of(n)) for n in widths)
     work, measured = f"a tower of {10 * widths[0]:,} commands", f"{_passed(small)}, then {_passed(large)}"
     yield Figure(work, measured, large.seconds / small.seconds, "times the time", at_most=20)
 

@@ -6,6 +6,7 @@ import pytest
 
 import agents
 from agents.interface import FrameStack, Observation
+from agents.synthesis.learning import guide, pretraining
 from agents.values.agent import ValueAgent
 from agents.values.compiled import program
 
@@ -47,6 +48,15 @@ def test_a_step_on_bytes_lowers_with_no_slow_scatter(name):
 def test_a_step_in_gymnasium_lowers_with_no_slow_scatter(name, observation, settings):
     agent = agents.make_control(name, observation, 3, **settings)
     check(agent.values.learner, stacked=observation is VECTORS)
+
+
+def test_the_guide_of_the_gradual_agent_lowers():
+    functions = guide.compiled(8, 0.01, "cpu")
+    state = jax.eval_shape(functions.start, np.uint32(0))
+    batch = pretraining.dream(2, seed=0)
+    for platform in ("cuda", "tpu"):
+        text = functions.update.trace(state, batch).lower(lowering_platforms=(platform,)).as_text()
+        assert "stablehlo.dot_general" in text and "unique_indices = false" not in text
 
 
 def test_no_agent_with_a_compiled_step_is_left_out():

@@ -189,16 +189,12 @@ class _Side:
             any(each[:-1].count(byte) < count for each in questions) for byte, count in self.needed.items()
         )
         opener = questions[0][:1] if all(each[0] == questions[0][0] for each in questions) else sample[:1]
+        strange = opener == SPACE or (bool(opener) and kinds > 2 and not self.clues.is_letter(opener[0]))
         flaws = [
             min(len(self.foreign & shared), 3) * min(kinds**2 / 9, 1),  # The questions would hold feedback,
             min(lacking, 2),  # or lack what the sample shares with the speeches,
             not all(each.startswith(self.opening) for each in questions),
-            2
-            * (
-                opener not in (sample[:1], b"")
-                and bool(sample)
-                and (opener == SPACE or (kinds > 2 and not self.clues.is_letter(opener[0])))
-            ),  # or open otherwise,
+            2 * (strange and bool(sample) and opener != sample[:1]),  # or open otherwise,
             len(sample) > 2 and min(map(len, questions)) == 1,  # or be a mere end,
             len(questions) > 2 and kinds == 1,  # or be all the same.
         ]

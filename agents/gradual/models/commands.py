@@ -11,8 +11,8 @@ from agents.gradual.workshop import LONGEST, Workshop
 from agents.schemas import Saved, Schema
 from agents.synthesis.language import terms
 from agents.synthesis.language.terms import Term
+from agents.synthesis.learning.answers import is_derived
 from agents.synthesis.learning.classification import classes
-from agents.synthesis.learning.induction import is_derived
 from agents.synthesis.learning.notation import fields_of
 
 SCHEMA = Schema()
@@ -27,7 +27,8 @@ DEEPENING = {1: 4_000, 2: 13_000, 3: 26_000, 5: 70_000, 8: 280_000, 13: 400_000}
 """The numbers of examples at which a search goes deeper, each with the work that a lesson may have had."""
 VARIETY_WORK = 5_000  # And at most this for each distinct pair of symbols: dull data hold little to find.
 MISTAKE_WORK, SHALLOW_WORK = 1_500, 150  # In any case: after a mistake, and where a deep search is no use.
-EARNED, MOST_SAVED = 80_000, 800_000  # For each new name, and what may be saved up. These bound the mean.
+# For each new name, and what may be saved up or owed. These bound the mean.
+EARNED, MOST_SAVED, MOST_DEBT = 80_000, 800_000, 40_000
 
 
 class Commands:
@@ -124,11 +125,12 @@ class Commands:
 
     def _admit(self, name: str) -> Command:
         if len(self._commands) % MOST_UNPROVEN == 0:
-            for other in [other for other, each in self._commands.items() if not each.proven][
-                :-MOST_UNPROVEN
-            ]:
+            unproven = [other for other, each in self._commands.items() if not each.proven]
+            for other in unproven[:-MOST_UNPROVEN]:
                 del self._commands[other]
-        self._credit = min(max(self._credit, 0) + EARNED * self._rate, MOST_SAVED * self._rate)
+        self._credit = min(
+            max(self._credit, -MOST_DEBT * self._rate) + EARNED * self._rate, MOST_SAVED * self._rate
+        )
         return self._commands.setdefault(name, Command())
 
     def _prove(self, name: str, command: Command) -> None:

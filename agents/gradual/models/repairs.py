@@ -41,7 +41,7 @@ class Mending:
         """The commands as they were."""
 
     def mends(self, hypothesis: Hypothesis, examples: list[Pair]) -> bool:
-        """Says whether the program is then right throughout. If not, relearning that was no help is undone."""
+        """Says whether the program is then right throughout. Relearning that was no help is undone."""
         program, workshop = hypothesis.program, self._workshop
         wrong = [pair for row, pair in enumerate(examples) if not hypothesis.rows >> row & 1]
         self._relearned = []

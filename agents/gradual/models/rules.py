@@ -12,8 +12,9 @@ from agents.schemas import Saved, Schema
 from agents.synthesis.language import terms
 from agents.synthesis.language.terms import Term
 from agents.synthesis.learning import repair
+from agents.synthesis.learning.answers import is_derived
 from agents.synthesis.learning.classification import LATEST, classes
-from agents.synthesis.learning.induction import Mixture, is_derived
+from agents.synthesis.learning.induction import Mixture
 from agents.synthesis.learning.notation import ALIGNED
 
 SCHEMA = Schema()

@@ -1,4 +1,4 @@
-"""Library learning in one pure step, after Stitch (Bowers et al. 2023): programs in, an abstraction out."""
+"""Library learning in one pure step: programs in, an abstraction out."""
 
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence

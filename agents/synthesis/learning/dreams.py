@@ -1,4 +1,4 @@
-"""Problems that the agent makes up for itself: random programs on random inputs (Ellis et al. 2021)."""
+"""Problems that the agent makes up for itself: random programs on random inputs, as in DreamCoder."""
 
 from collections.abc import Callable, Iterator
 from random import Random

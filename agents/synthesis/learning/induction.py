@@ -1,26 +1,25 @@
 """One rule from its examples: the program that saves most bits, those of the answers less its own."""
 
 import math
-from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from itertools import compress, takewhile
-from string import ascii_letters, ascii_lowercase, digits
 from typing import NamedTuple
 
-from agents.synthesis.language import numbers, terms
-from agents.synthesis.language.library import LETTER_BITS, Library, value_bits
+from agents.synthesis.language import terms
+from agents.synthesis.language.library import Library
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.language.types import TEXT, TEXTS
-from agents.synthesis.learning import fields, notation
+from agents.synthesis.learning import notation
+from agents.synthesis.learning.answers import answer_bits
 from agents.synthesis.learning.classification import classes, decision_list
 from agents.synthesis.learning.notation import Example
 from agents.synthesis.search import recursion, tables
 from agents.synthesis.search.bank import MOST_RIVALS, RIVAL_BITS
-from agents.synthesis.search.conditions import Survey
 from agents.synthesis.search.problem import Finds, Known, mask, record, size
 from agents.synthesis.search.schedule import Entry, Guide
 from agents.synthesis.search.search import Search
+from agents.synthesis.search.survey import Survey
 
 ROWS = 8  # Examples on which every program is evaluated. The others only judge the finalists.
 FINALISTS = 24  # Partial programs that each stage hands on.
@@ -30,7 +29,6 @@ AMPLE_GAIN, AMPLE_WORK = 40, 4_000_000  # A program that saves so many bits gets
 CHOICE_DOUBT = 3  # The factor on that work for a choice, which easily fits a few examples by chance.
 REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
 MISTAKEN_BITS = 18  # Against there being a mistake in the examples. Saying where it is costs more.
-UNSEEN = 20  # Until the answers have had so many symbols, others are taken to be likely.
 TABLE_SLACK = 3.0  # Bits by which a table may be longer than what it explains.
 READING_WORK, JUDGING_WORK, CLASSIFYING_WORK, TABLES_WORK, MOST_SURVEY_WORK = 12, 250, 300, 10_000, 600_000
 PARSING_WORK = 3_000_000
@@ -65,39 +63,6 @@ class Means(NamedTuple):
     guide: Guide | None = None
     letters: Container[str] = ()
     """Symbols that answers are made of."""
-
-
-def answer_bits(answers: Sequence[str]) -> list[float]:
-    """What it takes to state each answer: as a constant, or as one of those that come up again."""
-    counts, joined = Counter(answers), "".join(answers)
-    if notation.listing(answers, notation.PLAIN):
-        spelled = [value_bits(numbers.numbers(each)) for each in answers]
-    else:
-        symbols = len(set(joined)) + max(UNSEEN - len(joined), 2)
-        spelled = [1 + min(math.log2(symbols), LETTER_BITS) * len(each) for each in answers]
-    return [
-        min(bits, math.log2(len(answers) / counts[each]) + bits / counts[each])
-        for each, bits in zip(answers, spelled, strict=True)
-    ]
-
-
-def is_derived(examples: Sequence[Example]) -> bool:
-    """Whether the answers could be computed from the inputs. Symbols from nowhere need a table."""
-    texts, answers = zip(*examples[:ROWS], strict=True)
-    fixed, folded = fields.keywords([words(text[:-1]) for text in texts]), [each.lower() for each in answers]
-    foreign = 0
-    for text, answer in zip(texts, answers, strict=True):
-        varying = [word for word in words(text[:-1]) if word not in fixed]
-        given = "".join(varying)
-        # Arithmetic makes digits, and a substitution makes letters of the case that it is given.
-        substituted = len(fixed) < 2 or len(answer) in map(len, varying)
-        letters = ascii_lowercase if given.islower() else ascii_letters
-        own = given + given.swapcase() + SPACE + digits + letters * substituted
-        foreign += any(
-            each not in own and 2 * sum(each.lower() in other for other in folded) <= len(answers)
-            for each in answer
-        )
-    return 2 * foreign <= len(answers)
 
 
 class Mixture(NamedTuple):

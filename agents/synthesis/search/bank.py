@@ -1,4 +1,4 @@
-"""Forward enumeration, likeliest first, with programs of equal values merged (Udupa et al. 2013).
+"""Forward enumeration, likeliest first, with programs of equal values merged.
 
 A clock counts bits: at time t the bank tries the steps that have a chance of about 2^-t to lie on the way to
 the answer. It probes each on the first row alone, which is cheap, and keeps it only if it is wanted. `LAG`
@@ -21,10 +21,8 @@ from agents.synthesis.search.steps import Catalogue, Steps
 LAG = 6
 LATEST = 60  # The clock stops here: nothing so unlikely is worth a try.
 MOST_ENTRIES, MOST_CELLS = 150_000, 40_000_000  # These bound the memory: of the bank, and of a schedule.
-BATCH_CELLS, BATCH_STEPS = (
-    500_000,
-    4_096,
-)  # What is scheduled at once, and what is tried between looks at the budget.
+BATCH_CELLS = 500_000  # What is scheduled at once.
+BATCH_STEPS = 4_096  # What is tried between looks at the budget.
 MOST_RIVALS, RIVAL_BITS = 40, 12  # Of one entry, and how much longer than it they may be.
 SAMPLE = 5  # Results that show a learned operation's length, for subjects of one length.
 NO_TESTS = {TRUTH: 1_000}

@@ -1,33 +1,18 @@
-"""The inverse of `if`: tests that tell rows apart, and decision lists (Rivest 1987) over partial programs."""
+"""The inverse of `if`: tests that tell rows apart, and decision lists over partial programs."""
 
-import math
-import operator
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import combinations, product
+from collections.abc import Iterable
+from itertools import combinations
 
 from agents.synthesis.language import terms
-from agents.synthesis.language.library import IF_BITS, Library, number_bits, value_bits
-from agents.synthesis.language.operations import FORMAT_TESTS, FUNCTIONS, OPERATIONS
-from agents.synthesis.language.terms import Term, constant
-from agents.synthesis.language.texts import CLASSES
-from agents.synthesis.language.types import LISTS, NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
-from agents.synthesis.search.bank import Bank
-from agents.synthesis.search.problem import Finds, Found, Known, Problem, mask, record
+from agents.synthesis.language.library import IF_BITS
+from agents.synthesis.language.terms import Term
+from agents.synthesis.search.problem import Finds, Found, Known, mask, record
 from agents.synthesis.search.schedule import Entry
-from agents.synthesis.search.sides import SUMMARISED
-from agents.synthesis.search.summaries import summaries
 
-DELAYS = {TRUTH: -3, NUMBER: -1, TEXT: 3, NUMBERS: 3, TEXTS: 5, LISTS: 8}
-COMPARED = 16  # The shortest numbers, which are compared with each other and with thresholds.
-MEMBERS = 5  # The same for a text's letters or a list's words.
 CONJOINED = 40  # The shortest tests, which are also tried in pairs.
-MOST_BRANCHES, MOST_CLAUSES, MOST_TOKENS = 24, 6, 60
-WRONG_WEIGHT, CLAUSE_SLACK = (
-    8,
-    4,
-)  # The right rows that a wrong one outweighs, and the bits that a clause may lose.
+MOST_CLAUSES = 6
+WRONG_WEIGHT = 8  # The right rows that a wrong one outweighs.
+CLAUSE_SLACK = 4  # The bits that a clause may lose.
 NOT_BITS, AND_BITS = 0.5, 4.0
 
 
@@ -74,127 +59,10 @@ class Conditions:
             left &= ~rows
         if not clauses:
             return []
-        found = max(branches, key=lambda each: row_bits * (each[0] & left).bit_count() - each[1].bits / 100)[
-            1
-        ]
+        _, found = min(branches, key=lambda each: (-(each[0] & left).bit_count(), each[1].bits))
         for test, branch in reversed(clauses):
-            found = found if branch == found else _choice(test, branch, found)
+            found = found if branch == found else choice(test, branch, found)
         return [found]
-
-
-class Survey(Conditions):
-    """Short terms on all of a problem's rows, above all tests and counts."""
-
-    def __init__(self, problem: Problem, library: Library, learned: Sequence[str], budget: int) -> None:
-        more = [each for root in problem.roots[:SUMMARISED] for each in summaries(root, library)]
-        bank = Bank(replace(problem, roots=(*problem.roots, *more)), library, learned, None, DELAYS)
-        bank.run(budget)
-        self.entries = sorted(bank.entries, key=lambda entry: entry.bits)
-        tests = [each for each in self.entries if each.kind == TRUTH]
-        super().__init__(
-            [*tests, *_formats(problem, library), *_unchanged(problem.roots[0], library)],
-            len(problem.targets),
-        )
-        self._compare_bits = library.operation_bits("greater")
-        whole = [each for each in self.entries if not each.partial]
-        self._numbers = [each for each in whole if each.kind == NUMBER][:COMPARED]
-        self._letters = [each for each in whole if each.kind == TEXT and set(map(len, each.values)) == {1}][
-            :4
-        ]
-        members: Sequence[Known | Entry] = [
-            each for each in summaries(problem.roots[0], library) if each.kind == TEXT
-        ][:MEMBERS]
-        compared = [each for each in self.entries if each.kind == NUMBER][
-            : max(COMPARED, math.isqrt(budget // 150))
-        ]
-        for a, b in [*combinations(compared, 2), *combinations([*members, *self._letters], 2)]:
-            for name, compare in (("greater", operator.gt), ("less", operator.lt), ("equal", operator.eq)):
-                bits = a.bits + b.bits + self._compare_bits + 2
-                pairs = zip(a.values, b.values, strict=True)
-                self._add(
-                    tuple([None if x is None or y is None else compare(x, y) for x, y in pairs]),
-                    bits,
-                    (name, a.term, b.term),
-                )
-        self.work = bank.work + (len(self.tests) + len(compared) ** 2) * (6 + len(problem.targets))
-
-    def _threshold(self, rows: int, others: int) -> None:
-        """Add the tests that tell the rows from the others by a number's size or by a set of letters."""
-        for entry in self._letters:
-            these, those = (
-                {v: None for row, v in enumerate(entry.values) if side >> row & 1} for side in (rows, others)
-            )
-            if these and those and these.keys().isdisjoint(those):
-                members = "".join(these if len(these) <= len(those) else those)
-                bits = entry.bits + 2 * self._compare_bits + value_bits(members)
-                self._add(
-                    tuple(v in members for v in entry.values),
-                    bits,
-                    ("occurs in", entry.term, constant(members)),
-                )
-        for entry in self._numbers:
-            sides = [[v for row, v in enumerate(entry.values) if side >> row & 1] for side in (rows, others)]
-            for low, high in (sides, sides[::-1]) if all(sides) else ():
-                if (top := max(low)) < (bottom := min(high)):
-                    middle = (top + bottom + 1) // 2
-                    limit = min((bottom // 10 * 10, middle), key=lambda n: (not top < n, number_bits(n)))
-                    bits = entry.bits + self._compare_bits + number_bits(limit)
-                    self._add(
-                        tuple(v < limit for v in entry.values), bits, ("less", entry.term, constant(limit))
-                    )
-
-    def separate(self, rows: int) -> Found | None:
-        """The shortest test that holds on just those rows."""
-        self._threshold(rows, self._everything & ~rows)
-        found = dict(self._conditions())
-        if rows not in found and (other := found.get(self._everything & ~rows)):
-            return Found(other.bits + NOT_BITS, ("not", other.term))
-        return found.get(rows)
-
-    def decide(self, branches: Finds, row_bits: float) -> list[Found]:
-        """Decision lists over the branches: the shortest with one test, and one that is built greedily.
-
-        `row_bits` is what it is worth to get a row right. The second list may get some wrong.
-        """
-        ranked = sorted(branches.items(), key=lambda each: each[1].bits - row_bits * each[0].bit_count())
-        ranked = ranked[:MOST_BRANCHES]
-        pairs = [(a, b) for a in ranked for b in ranked if a[0] | b[0] == self._everything != a[0] != b[0]]
-        for (first, _), (second, _) in pairs[:8]:
-            self._threshold(first & ~second, second & ~first)
-        conditions = sorted(self._conditions(), key=lambda test: test[1].bits)
-        self.work += len(conditions) * (len(pairs) + 4 * len(ranked)) // 2
-        options = []
-        for (first, yes), (second, no) in pairs:
-            needed, barred = self._everything & ~second, self._everything & ~first
-            if test := next(
-                (test for rows, test in conditions if rows & needed == needed and not rows & barred), None
-            ):
-                options.append(_choice(test, yes, no))
-        return [*sorted(options, key=lambda found: found.bits)[:3], *self.greedy(ranked, row_bits)]
-
-
-def _formats(problem: Problem, library: Library) -> Iterator[Known]:
-    """Whether a text has, starts with or ends with a symbol or a word that some of the rows have."""
-    for root in [each for each in problem.roots if each.kind == TEXT and None not in each.values][
-        :SUMMARISED
-    ]:
-        rows = [dict.fromkeys([*text, *CLASSES["letters"].findall(text)]) for text in root.values]
-        counts = Counter(token for row in rows for token in row).most_common(MOST_TOKENS)
-        for (token, count), name in product(counts, FORMAT_TESTS):
-            if (count > 1 or not token.isalnum()) and not token.isdigit():
-                term = (name, root.term, constant(token))
-                bits = root.bits + library.bits((name, terms.INPUT, constant(token)))
-                yield Known(term, TRUTH, tuple(FUNCTIONS[name](text, token) for text in root.values), bits)
-
-
-def _unchanged(root: Known, library: Library) -> Iterator[Known]:
-    """Whether an operation leaves the input as it is: it may be sorted already, or free of repeats."""
-    for name, function, subject, roles, gives, _ in OPERATIONS:
-        if subject == gives == root.kind and not roles and None not in root.values:
-            term = ("equal", (name, root.term), root.term)
-            yield Known(
-                term, TRUTH, tuple(function(each) == each for each in root.values), library.bits(term)
-            )
 
 
 def _merit(rows: int, right: int, row_bits: float, bits: float) -> float:
@@ -202,5 +70,5 @@ def _merit(rows: int, right: int, row_bits: float, bits: float) -> float:
     return row_bits * ((rows & right).bit_count() - WRONG_WEIGHT * (rows & ~right).bit_count()) - bits / 4
 
 
-def _choice(test: Found, yes: Found, no: Found) -> Found:
+def choice(test: Found, yes: Found, no: Found) -> Found:
     return Found(IF_BITS + test.bits + yes.bits + no.bits, (terms.IF, test.term, yes.term, no.term))

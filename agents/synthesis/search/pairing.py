@@ -9,11 +9,11 @@ from agents.synthesis.language.library import Library, value_bits
 from agents.synthesis.language.types import ITEM_OF, NUMBER, TRUTH
 from agents.synthesis.search import items
 from agents.synthesis.search.bank import Bank
-from agents.synthesis.search.conditions import Survey
 from agents.synthesis.search.goals import MOST_DOUBT, Goals
 from agents.synthesis.search.inverses import cuts
 from agents.synthesis.search.problem import Finds, Found, Problem, mask, record
 from agents.synthesis.search.schedule import Entry
+from agents.synthesis.search.survey import Survey
 
 FIRST_WORK = 12_000  # For a first try at a function's body.
 RETRY_FACTOR, RETRY_BITS = 5, 6  # Each later try has so many times the work, and comes so much later.

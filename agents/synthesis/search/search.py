@@ -17,9 +17,7 @@ from agents.synthesis.search.problem import Finds, Problem, mask, record
 from agents.synthesis.search.schedule import Entry, Guide
 
 PAIRING, FORMULAS = 0.28, 0.1  # Shares of the work. The bank has the rest.
-USUAL_CHAINING = (
-    3  # Those shares fall as the odds of one learned operation following another rise above this.
-)
+USUAL_CHAINING = 3  # Above these odds of one learned operation following another, those shares fall.
 PARTNERS = 24  # The shortest numbers, which a formula may combine with any other.
 FORMULA_BITS = 16  # A number that has a term this short needs no formula.
 NOTICE_WORK, FORMULA_WORK = 4, 3_000

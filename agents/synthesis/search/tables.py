@@ -16,13 +16,8 @@ from agents.synthesis.language.types import NUMBER, NUMBERS, TEXT, TEXTS, TRUTH
 from agents.synthesis.search.problem import Known, Problem
 from agents.synthesis.search.schedule import Entry
 
-MOST_KEYS = {
-    TRUTH: 300,
-    NUMBER: 100,
-    TEXT: 60,
-    NUMBERS: 40,
-    TEXTS: 8,
-}  # The shortest terms of each type are tried.
+MOST_KEYS = {TRUTH: 300, NUMBER: 100, TEXT: 60, NUMBERS: 40, TEXTS: 8}
+"""The shortest terms of each type are tried."""
 MOST_FIELDS = 5
 COUNTS = (*range(13), *range(-1, -13, -1))  # What a table may give an operation that takes a number.
 ALIGNMENTS = 300  # Steps of backtracking for one row.

@@ -111,6 +111,14 @@ def test_a_frozen_network_keeps_its_weights():
         assert (weights(agent) == before) == frozen
 
 
+def test_an_agent_under_evaluation_answers_and_learns_nothing():
+    agent = agents.make("gradual")
+    play(agent, ["micro9.2"], 2_000)
+    agent.evaluating, work = True, agent.work
+    assert play(agent, ["micro9.2"], 2_000, seed=1)[0].done
+    assert not play(agent, ["micro7.2"], 1_500)[0].done and agent.work == work
+
+
 def test_rewards_may_be_numpy_numbers():
     agent, (_, expected) = agents.make("gradual"), play(agents.make("gradual"), ["micro7.2"], 400)
     rewards = np.array([0, *(reward for _, _, reward in expected)], np.float32)

@@ -96,6 +96,36 @@ def test_a_command_is_repaired_for_all_that_is_built_on_it():
     assert 0 < repairing <= 2 and after == 0
 
 
+def test_a_later_command_repairs_an_earlier_one_on_lengths_that_it_never_had():
+    def thin(items):
+        return goza(items[:1] + items[4::2])
+
+    agent = schooled()
+    taught(agent, on_lists("goza", goza), on_lists("thin", thin, range(3, 7)), on_lists("sazu", sazu))
+    taught(agent, on_lists("later", lambda x: sazu(thin(x)) + x[::-1], [5, 5, 6, 6, 8, 9]))
+    assert "thin" in agent.built_on()["later"]
+    assert taught(agent, on_lists("thin", thin, [8, 9])) == [0]
+
+
+def test_commands_on_phrases_are_built_on_each_other():
+    def on_words(name, rule):
+        def ask(rng):
+            while True:
+                items = [rng.choice(env.WORDS) for _ in range(rng.choice(range(3, 7)))]
+                yield env.Question(f"{name}: {' '.join(items)}.", f"{' '.join(rule(items))}.")
+
+        return env.Task(name, ask)
+
+    agent = schooled()
+    taught(agent, on_words("sazu", sazu), on_words("plural", lambda x: [each + "s" for each in x]))
+    taught(agent, on_words("both", lambda x: [each + "s" for each in x[:2]] + sazu(x[2:])))
+    assert agent.explain()[-1] == "both = (take 2, then plural) + (drop 2, then sazu)"
+
+
+def test_a_command_whose_answer_never_varies_is_learned():
+    assert taught(schooled(), on_lists("nine", lambda x: [9, 4])) == [1]
+
+
 def test_a_hopeless_task_does_not_spoil_the_next():
     rng, spoiled = random.Random(0), schooled(search_rate=10)
     play(spoiled, [lesson("zog: {}.", lambda word: rng.choice(env.WORDS))], 4_000)

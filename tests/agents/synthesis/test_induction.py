@@ -33,6 +33,9 @@ ON_TEXTS = {
     "rounding": "3.14159 > 3.1; 27.68 > 27.7; 0.96 > 1.0; 150 > 150.0; 8.249 > 8.2; 19.95 > 20.0",
     "ranges": "7 > 0-9; 23 > 20-29; 58 > 50-59; 101 > 100-109; 36 > 30-39; 40 > 40-49",
     "thousands": "1234 > 1,234; 99 > 99; 7654321 > 7,654,321; 50000 > 50,000; 100200 > 100,200",
+    "at least one decimal": "2 > 2.0; 88.9683 > 88.968; 4.63052 > 4.631; 68.61 > 68.61; 7 > 7.0; 63.5 > 63.5",
+    "a choice by format": "7.5 > 7.50; -61.8 > (61.80); -1.68 > (1.68); 80 > 80.00; -5 > (5.00); -2 > (2.00)",
+    "a list of words": "ab cd ef > efs abs; gh ij > ijs ghs; k lm no pq > pqs ks; rs t u > us rss",
     "a table of letters": "abc > qzm; cab > mqz; bad > zqt; dcba > tmzq; add > qtt; dab > tqz",
 }
 
@@ -43,12 +46,18 @@ def test_a_rule_on_texts_is_found(examples):
     assert induce(shown, 400_000)[0](text) == answer
 
 
-def test_a_small_language_is_learned_with_its_precedence():
-    sentences = (
-        "a > X; b > Y; c > Z; a up > X X; b up > Y Y; a on b > Y X Y; c on a > X Z X; a on b up > Y Y X Y Y"
-    )
-    function, _ = induce([each.split(" > ") for each in sentences.split("; ")], 100_000)
-    assert function("c up on b") == "Y Z Z Y"
+WORDS = "a > X; b > Y; c > Z; a up > X X; b up > Y Y; a on b > Y X Y; c on a > X Z X"
+LANGUAGES = {
+    "precedence": f"{WORDS}; a on b up > Y Y X Y Y; c up on b > Y Z Z Y",
+    "an operator that takes the whole phrase": f"{WORDS}; a up on b > Y X X Y; b on c up > Z Y Z Z Y Z; "
+    "a up on c up > Z X X Z Z X X Z",
+}
+
+
+@pytest.mark.parametrize("sentences", LANGUAGES.values(), ids=LANGUAGES)
+def test_a_small_language_is_learned(sentences):
+    *shown, (text, answer) = [each.split(" > ") for each in sentences.split("; ")]
+    assert induce(shown, 100_000)[0](text) == answer
 
 
 def test_one_wrong_example_does_not_hide_the_rule():
