@@ -136,16 +136,14 @@ class Workshop:
             self.guide.learn(sampler.lessons(body, targets))
         self.library.count(body)
 
-    def define(self, name: str, program: Term, pairs: Sequence[Pair]) -> None:
-        """Make an operation of a program."""
-        texts = [text for text, _ in self.decode(pairs[:SAMPLE])]
-        body, arguments = self._abstracted(program, self.decode(pairs[:SAMPLE]))
+    def define(self, name: str, program: Term, pairs: Sequence[Pair], keep_types: bool = False) -> None:
+        """Make an operation of a program. With `keep_types`, one that has other types is left as it is."""
+        examples = self.decode(pairs[:SAMPLE])
+        body, arguments = self._abstracted(program, examples)
         if self.settings.reuse and 0 < len(arguments) <= MOST_ARGUMENTS:
-            is_new, columns = (
-                name not in self.library.definitions,
-                [self._values(each, texts) for each in arguments],
-            )
-            if self._define(name, body, columns) and is_new:
+            is_new = name not in self.library.definitions
+            columns = [self._values(each, [text for text, _ in examples]) for each in arguments]
+            if self._define(name, body, columns, keep_types) and is_new:
                 self._compress(columns)
 
     def _abstracted(self, program: Term, examples: Sequence[Example]) -> tuple[Term, list[Term]]:
@@ -164,7 +162,9 @@ class Workshop:
         fields.sort(key=lambda each: type_of(*self._values(each, texts)) not in (NUMBERS, TEXTS))
         return terms.substitute(body, {each: (terms.ARGUMENT, at) for at, each in enumerate(fields)}), fields
 
-    def _define(self, name: str, body: Term, columns: Sequence[Sequence[Any]]) -> bool:
+    def _define(
+        self, name: str, body: Term, columns: Sequence[Sequence[Any]], keep_types: bool = False
+    ) -> bool:
         rows = [row for row in zip(*columns, strict=True) if None not in row]
         rows = [(row, result) for row in rows if (result := self.library.compiled(body)(*row)) is not None]
         takes, gives = tuple(type_of(*column) for column in columns), type_of(*(result for _, result in rows))
@@ -176,6 +176,8 @@ class Workshop:
         ):
             return False
         if known and (known.takes, known.gives) != (takes, gives):
+            if keep_types:
+                return False
             self._rename(name, self.fresh_name(self.title(name)))
         if gives in (TEXT, NUMBERS, TEXTS):
             body = (terms.OTHERWISE, body, constant("" if gives == TEXT else ()))

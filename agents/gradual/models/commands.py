@@ -1,9 +1,10 @@
 """The model for questions that open with a name: each name is a command, with a program of its own."""
 
+import math
 from collections.abc import Callable
 from itertools import pairwise
 
-from agents.gradual.examples import Example, Proposal
+from agents.gradual.examples import Example, Pair, Proposal
 from agents.gradual.models import repairs
 from agents.gradual.models.command import HOPELESS, PROVEN, Command, name_of, restored
 from agents.gradual.models.rules import Rules
@@ -13,12 +14,14 @@ from agents.synthesis.language import terms
 from agents.synthesis.language.terms import Term
 from agents.synthesis.learning.answers import is_derived
 from agents.synthesis.learning.classification import classes
+from agents.synthesis.learning.induction import Hypothesis
 from agents.synthesis.learning.notation import fields_of
 
 SCHEMA = Schema()
 MOST_UNPROVEN = 256  # Names that are kept without a program that has proved right.
 RIVALS = 16  # Programs kept beside the best, until that is beyond doubt.
 NEAR = 24  # The programs that are nearly right, of which the shortest may be mended.
+MENDING_BITS = 3  # By so much a repair is preferred to a roundabout program of the same length.
 SOUND_GAIN = 10  # Bits that a program must save before its tables are given entries without a search.
 OVERRULING, GUESS = 2.5, -0.5  # The evidence of a sound program, and of any other.
 
@@ -167,19 +170,7 @@ class Commands:
         before, induction = workshop.work, workshop.induce(examples, candidates, budget, barred=barred)
         if not (ranked := [each for each in induction.ranked() if each.rows]):
             return
-        best = ranked[0]
-        # A short program that is nearly right may have been let down by what it calls.
-        near = [
-            each
-            for each in ranked
-            if budget and each.gain > SOUND_GAIN and not each.complete and terms.calls(each.program)
-        ]
-        near = sorted(near[:NEAR], key=lambda each: each.bits - each.gain / 4)[:2]
-        mending = repairs.Mending(self._commands, workshop, may_guess=budget >= MISTAKE_WORK * self._rate)
-        for each in near:
-            if (not best.complete or best.bits > each.bits + SOUND_GAIN) and mending.mends(each, examples):
-                best = workshop.induce(examples, [each.program, best.program], 0).ranked()[0]
-                break
+        best = self._mended(ranked, examples, budget) if budget else ranked[0]
         command.spent += workshop.work - before
         self._credit -= workshop.work - before
         command.gain, command.complete, command.patience = best.gain, best.complete, best.patience
@@ -194,6 +185,21 @@ class Commands:
                 self._rules.offer(program)
             if command.proven and command.complete:
                 workshop.define(name, program, examples)
+
+    def _mended(self, ranked: list[Hypothesis], examples: list[Pair], budget: int) -> Hypothesis:
+        """The best program, given that a short one that is nearly right may be let down by what it calls."""
+        best, workshop = ranked[0], self._workshop
+        near = [
+            each
+            for each in ranked
+            if each.gain > SOUND_GAIN and not each.complete and terms.calls(each.program)
+        ]
+        mending = repairs.Mending(self._commands, workshop, may_guess=budget >= MISTAKE_WORK * self._rate)
+        for each in sorted(near[:NEAR], key=lambda each: each.bits - each.gain / 4)[:2]:
+            worth = best.bits - each.bits + MENDING_BITS if best.complete else math.inf
+            if worth > 2 * MENDING_BITS and mending.mends(each, examples, worth):
+                return workshop.induce(examples, [each.program, best.program], 0).ranked()[0]
+        return best
 
     def get_state(self) -> Saved:
         commands = {name: each.saved() for name, each in self._commands.items()}

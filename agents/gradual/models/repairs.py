@@ -8,6 +8,7 @@ from agents.gradual.examples import Pair
 from agents.gradual.models.command import Command
 from agents.gradual.workshop import Workshop
 from agents.synthesis.language import numbers, terms
+from agents.synthesis.language.library import Definition
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.learning import repair
@@ -18,8 +19,8 @@ from agents.synthesis.learning.notation import PLAIN, READERS, listing
 WRONG_SHARE = 0.7  # Of the examples, for a program that is still worth mending.
 MOST_GUESSES, MOST_RELEARNINGS = 4, 4  # Searches for other results of a command, and for its new program.
 GUESSING_WORK, RELEARNING_WORK = 1_000, 3_000  # For each, in multiples of the setting `search_rate`.
-# How much longer relearning may make a command: in general, and for an input of a new length.
-SLACK_BITS, NEW_LENGTH_BITS = 6, 30
+# How much longer relearning may make a command: in general, for a new length, and with two examples of one.
+SLACK_BITS, NEW_LENGTH_BITS, BORNE_OUT_BITS = 6, 14, 30
 CHECKED = 30  # Commands built on it whose examples must not suffer.
 
 
@@ -37,25 +38,28 @@ class Mending:
     def __init__(self, commands: dict[str, Command], workshop: Workshop, may_guess: bool) -> None:
         self._commands, self._workshop, self._library = commands, workshop, workshop.library
         self._guesses, self._relearnings = MOST_GUESSES * may_guess, MOST_RELEARNINGS
-        self._relearned: list[tuple[str, Command]] = []
+        self._relearned: list[tuple[str, Command, Definition]] = []
         """The commands as they were."""
 
-    def mends(self, hypothesis: Hypothesis, examples: list[Pair]) -> bool:
-        """Says whether the program is then right throughout. Relearning that was no help is undone."""
+    def mends(self, hypothesis: Hypothesis, examples: list[Pair], worth: float) -> bool:
+        """Says whether the program is then right throughout. Relearning that was no help is undone.
+
+        A command may grow by `worth` bits at most.
+        """
         program, workshop = hypothesis.program, self._workshop
         wrong = [pair for row, pair in enumerate(examples) if not hypothesis.rows >> row & 1]
         self._relearned = []
         if len(wrong) <= WRONG_SHARE * len(examples) and all(
             workshop.answer(program, pair[0]) == pair[1]
             or add_entries(program, pair, workshop)
-            or self._relearn_suspect(program, pair)
+            or self._relearn_suspect(program, pair, wrong, worth)
             for pair in wrong
         ):
             return True
         if sum(workshop.answer(program, q) == a for q, a in wrong) <= len(self._relearned):
-            for name, old in reversed(self._relearned):
-                self._commands[name] = old
-                workshop.define(name, old.programs[0], old.examples)
+            for name, command, definition in reversed(self._relearned):
+                self._commands[name] = command
+                self._library.define(name, definition)
         return False
 
     def _seen(self, name: str) -> list[Any]:
@@ -76,47 +80,55 @@ class Mending:
             name, seen, argument, workshop.means(self._library.dependants(name)), work
         )
 
-    def _relearn_suspect(self, program: Term, pair: Pair) -> bool:
+    def _relearn_suspect(self, program: Term, pair: Pair, wrong: list[Pair], worth: float) -> bool:
         """Find a command that went wrong inside the program, and relearn it with the example it lacked."""
         workshop, library = self._workshop, self._library
         for fault in repair.faults(program, workshop.decode([pair])[0], library, self._guess):
-            command = self._commands.get(fault.name)
-            if not (
-                command
-                and (seen := self._seen(fault.name))
-                and (inferred := _example(command, fault, workshop))
-            ):
+            name = fault.name
+            if not (new := self._relearn(fault)):
                 continue
-            if not self._relearnings:
-                break
-            self._relearnings -= 1
-            old, examples, dependants = (
-                command.programs[0],
-                [inferred, *command.examples],
-                library.dependants(fault.name),
-            )
-            budget = RELEARNING_WORK * workshop.settings.search_rate
-            best = workshop.induce(examples, [old], budget, barred=dependants).best()
-            slack = SLACK_BITS if len(fault.argument) in map(len, seen) else NEW_LENGTH_BITS
-            if not (best and best.complete and best.bits <= library.bits(old) + slack):
-                continue
-            others = [
-                each for name, each in self._commands.items() if name in dependants and name != fault.name
-            ]
+            old, definition = self._commands[name], library.definitions[name]
+            growth = library.bits(new.programs[0]) - library.bits(old.programs[0])
+            dependants = library.dependants(name) - {name}
+            others = [command for each, command in self._commands.items() if each in dependants]
             before = _right(others[:CHECKED], workshop)
-            workshop.define(fault.name, best.program, examples)
-            if workshop.answer(program, pair[0]) == pair[1] and _right(others[:CHECKED], workshop) >= before:
-                self._relearned.append((fault.name, command))
-                self._commands[fault.name] = replace(
-                    command,
-                    examples=examples,
-                    foreseen=[False, *command.foreseen],
-                    programs=[best.program],
-                    sure=command.sure and best.program,
-                )
+            workshop.define(name, new.programs[0], new.examples, keep_types=True)
+            mended = [each for each in wrong if workshop.answer(program, each[0]) == each[1]]
+            # A long patch may fit one example by design, but hardly one more.
+            slack = BORNE_OUT_BITS if len(mended) > len(self._relearned) + 1 else NEW_LENGTH_BITS
+            slack = SLACK_BITS if len(fault.argument) in map(len, self._seen(name)) else slack
+            if (
+                pair in mended
+                and growth <= min(slack, worth)
+                and _right(others[:CHECKED], workshop) >= before
+            ):
+                self._relearned.append((name, old, definition))
+                self._commands[name] = new
                 return True
-            workshop.define(fault.name, old, command.examples)
+            library.define(name, definition)
         return False
+
+    def _relearn(self, fault: repair.Fault) -> Command | None:
+        """The command as it would be, had it been shown the right result."""
+        workshop, old = self._workshop, self._commands.get(fault.name)
+        if not (
+            self._relearnings and old and self._seen(fault.name) and (pair := _example(old, fault, workshop))
+        ):
+            return None
+        self._relearnings -= 1
+        examples, budget = [pair, *old.examples], RELEARNING_WORK * workshop.settings.search_rate
+        best = workshop.induce(
+            examples, old.programs[:1], budget, barred=self._library.dependants(fault.name)
+        ).best()
+        if not (best and best.complete):
+            return None
+        return replace(
+            old,
+            examples=examples,
+            foreseen=[False, *old.foreseen],
+            programs=[best.program],
+            sure=old.sure and best.program,
+        )
 
 
 def _right(commands: list[Command], workshop: Workshop) -> int:

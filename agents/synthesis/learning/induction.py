@@ -27,6 +27,7 @@ FIRST_STAGE, GROWTH = 12_000, 2.2  # The work of a search's first stage, and the
 LEAST_WORK, BITS_PER_DOUBLING = 2_000, 4.0  # The work that is spent on seeking a shorter program.
 AMPLE_GAIN, AMPLE_WORK = 40, 4_000_000  # A program that saves so many bits gets no more such work than this.
 CHOICE_DOUBT = 3  # The factor on that work for a choice, which easily fits a few examples by chance.
+AS_TEXT = 0.1  # The share of the work for reading phrases as mere text.
 REMAINDER = 0.3  # The share of the work for the examples that the best program leaves.
 MISTAKEN_BITS = 18  # Against there being a mistake in the examples. Saying where it is costs more.
 TABLE_SLACK = 3.0  # Bits by which a table may be longer than what it explains.
@@ -77,10 +78,18 @@ class Mixture(NamedTuple):
 class Induction:
     """Searches in stages of growing work, and judges the finds on all the examples (newest first)."""
 
-    def __init__(self, examples: Sequence[Example], means: Means, mixture: Mixture | None = None) -> None:
+    def __init__(
+        self, examples: Sequence[Example], means: Means, mixture: Mixture | None = None, as_text: bool = False
+    ) -> None:
+        """With `as_text`, phrases are not read as lists of words."""
         self.examples, self._means, self._mixture = examples, means, mixture
         self._classes = classes(examples)
-        self.reading = notation.read(examples, mixture.alike if mixture else (), means.library, means.letters)
+        if not (mixture or as_text) and notation.are_phrases(examples):
+            self.reading = notation.read_phrases(examples, means.library)
+        else:
+            self.reading = notation.read(
+                examples, mixture.alike if mixture else (), means.library, means.letters
+            )
         self._worth = answer_bits([answer for _, answer in examples])
         self._judged: dict[Term, Hypothesis] = {}
         self._branches: Finds = {}
@@ -156,6 +165,11 @@ class Induction:
             return
         stage, best, found_at, self._limit = FIRST_STAGE, self.best(), 0, self.work + budget
         rows = self._choose(range(len(self.examples)))
+        if self.reading.problem.kind == TEXTS:  # The answers' words may be put together from parts of words.
+            plain = Induction(self.examples, self._means, as_text=True)
+            plain.run(int(AS_TEXT * budget))
+            self.judge(each.program for each in plain.ranked()[:FINALISTS])
+            self.work += plain.work
         while self.work < self._limit and not (best and self.work >= max(2 * found_at, best.patience)):
             self._stage(rows, min(stage, max(self._limit - self.work, FIRST_STAGE)))
             if (newest := self.best()) and (

@@ -51,7 +51,10 @@ class Reading(NamedTuple):
         """The reverse, if the program has this notation."""
         if not self.listing:
             return None if program[0] == "write" else program
-        return program[1][1] if program[0] == "write" and self.program(program[1][1]) == program else None
+        if program[0] != "write" or self.program(body := program[1][1]) != program:
+            return None
+        # Numbers and words are written alike, and only the fields tell which a program works on.
+        return body if {each.term for each in self.problem.roots}.issuperset(fields_of(body)) else None
 
 
 def fields_of(term: Term) -> list[Term]:
@@ -74,12 +77,17 @@ def are_phrases(examples: Sequence[Example]) -> bool:
     """Whether a name is given plain lists of words, none of them fixed, and answers with others."""
     rests, answers = [text[:-1].partition(SPACE)[2] for text, _ in examples], [each for _, each in examples]
     return (
-        all(re.fullmatch("[a-z]+( [a-z]+)*", each) for each in rests)
+        len({text.partition(SPACE)[0] for text, _ in examples}) == 1
+        and all(re.fullmatch("[a-z]+( [a-z]+)*", each) for each in rests)
         and all(re.fullmatch("([A-Za-z]+( [A-Za-z]+)*)?", each) for each in answers)
         and any(SPACE in each for each in rests)
         and any(SPACE in each for each in answers)
         and not (len(rests) >= ALIGNED and fields.keywords([*map(words, rests)]))
     )
+
+
+def read_phrases(examples: Sequence[Example], library: Library) -> Reading:
+    return _reading(examples, [Field(PHRASE, TEXTS, 0), Field(REST, TEXT, LIKELY)], TEXTS, PLAIN, library)
 
 
 def read(
@@ -92,7 +100,6 @@ def read(
     named = len(set(openings)) == 1 and SPACE in bodies[0] and not any(map(str.isdigit, openings[0][:1]))
     rest = REST if named else BODY
     rests = [library.compiled(rest)(text) for text, _ in near]
-    inputs, answers = zip(*examples, strict=True)
 
     given = listing(rests, PLAIN)
     counts = {len(numbers.numbers(text)) for text in rests}
@@ -108,13 +115,17 @@ def read(
     if written and SPACE not in written.separator and written.separator != (given and given.separator):
         written = None
 
-    kind = NUMBERS if written else TEXT
     found = [Field(("numbers", rest), NUMBERS, 0)] if given else []
-    if named and not alike and are_phrases(examples):
-        kind, written, found = TEXTS, PLAIN, [Field(PHRASE, TEXTS, 0), Field(REST, TEXT, LIKELY)]
-    elif not (given and written):
+    if not (given and written):
         bias = 5 * bool(given)
         found += [each._replace(bits=each.bits + bias) for each in _texts(rest, rests, letters)]
+    return _reading(examples, found, NUMBERS if written else TEXT, written, library)
+
+
+def _reading(
+    examples: Sequence[Example], found: list[Field], kind: str, written: Listing | None, library: Library
+) -> Reading:
+    inputs, answers = zip(*examples, strict=True)
     roots: dict[tuple[str, tuple], Known] = {}
     for term, of, bits in sorted(dict.fromkeys(found), key=lambda field: field.bits):
         values = tuple(map(library.compiled(term), inputs))

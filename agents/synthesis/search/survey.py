@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
+from typing import Any
 
 from agents.synthesis.language import terms
 from agents.synthesis.language.library import Library, number_bits, value_bits
@@ -47,6 +48,7 @@ class Survey(Conditions):
         members: Sequence[Known | Entry] = [
             each for each in summaries(problem.roots[0], library) if each.kind == TEXT
         ][:MEMBERS]
+        self._members = [each for each in members[:2] if None not in each.values]
         compared = [each for each in self.entries if each.kind == NUMBER][
             : max(COMPARED, math.isqrt(budget // 150))
         ]
@@ -63,6 +65,7 @@ class Survey(Conditions):
 
     def _threshold(self, rows: int, others: int) -> None:
         """Add the tests that tell the rows from the others by a number's size or by a set of letters."""
+        entry: Known | Entry
         for entry in self._letters:
             these, those = (
                 {v: None for row, v in enumerate(entry.values) if side >> row & 1} for side in (rows, others)
@@ -75,13 +78,12 @@ class Survey(Conditions):
                     bits,
                     ("occurs in", entry.term, constant(members)),
                 )
-        for entry in self._numbers:
+        for entry in [*self._numbers, *self._members]:
             sides = [[v for row, v in enumerate(entry.values) if side >> row & 1] for side in (rows, others)]
             for low, high in (sides, sides[::-1]) if all(sides) else ():
                 if (top := max(low)) < (bottom := min(high)):
-                    middle = (top + bottom + 1) // 2
-                    limit = min((bottom // 10 * 10, middle), key=lambda n: (not top < n, number_bits(n)))
-                    bits = entry.bits + self._compare_bits + number_bits(limit)
+                    limit = _between(top, bottom)
+                    bits = entry.bits + self._compare_bits + value_bits(limit)
                     self._add(
                         tuple(v < limit for v in entry.values), bits, ("less", entry.term, constant(limit))
                     )
@@ -114,6 +116,13 @@ class Survey(Conditions):
             ):
                 options.append(choice(test, yes, no))
         return [*sorted(options, key=lambda found: found.bits)[:3], *self.greedy(ranked, row_bits)]
+
+
+def _between(low: Any, high: Any) -> Any:
+    """A short number or text that is above the one, and not above the other."""
+    if isinstance(low, str):
+        return next(high[:end] for end in range(1, len(high) + 1) if high[:end] > low)
+    return min((high // 10 * 10, (low + high + 1) // 2), key=lambda n: (not low < n, number_bits(n)))
 
 
 def _formats(problem: Problem, library: Library) -> Iterator[Known]:
