@@ -12,9 +12,9 @@ from agents.synthesis.language.library import Definition
 from agents.synthesis.language.terms import Term
 from agents.synthesis.language.texts import SPACE, words
 from agents.synthesis.learning import repair
-from agents.synthesis.learning.fields import REST, keywords
+from agents.synthesis.learning.fields import REST
 from agents.synthesis.learning.induction import Hypothesis
-from agents.synthesis.learning.notation import PLAIN, READERS, listing
+from agents.synthesis.learning.notation import PLAIN, READERS, has_fixed_word, listing
 
 WRONG_SHARE = 0.7  # Of the examples, for a program that is still worth mending.
 MOST_GUESSES, MOST_RELEARNINGS = 4, 4  # Searches for other results of a command, and for its new program.
@@ -146,5 +146,5 @@ def _example(command: Command, fault: repair.Fault, workshop: Workshop) -> Pair 
     rest, answer = written(fault.argument, rests), written(fault.result, answers)
     text = f"{texts[0].partition(SPACE)[0]} {rest}{texts[0][-1]}"
     question, wanted = workshop.alphabet.encode(text), workshop.alphabet.encode(answer)
-    fits = rest and not keywords([*map(words, rests)]) and text not in texts
+    fits = rest and not has_fixed_word([*map(words, rests)]) and text not in texts
     return (question, wanted) if fits and question and wanted is not None else None

@@ -82,8 +82,14 @@ def are_phrases(examples: Sequence[Example]) -> bool:
         and all(re.fullmatch("([A-Za-z]+( [A-Za-z]+)*)?", each) for each in answers)
         and any(SPACE in each for each in rests)
         and any(SPACE in each for each in answers)
-        and not (len(rests) >= ALIGNED and fields.keywords([*map(words, rests)]))
+        and not (len(rests) > 4 and has_fixed_word([*map(words, rests)]))
     )
+
+
+def has_fixed_word(lists: Sequence[Sequence[str]]) -> bool:
+    """Whether one stands at the same place in all. Lists from a small stock share words by mere chance."""
+    columns = [*zip(*lists, strict=False), *zip(*map(reversed, lists), strict=False)]
+    return any(len(set(column)) == 1 for column in columns)
 
 
 def read_phrases(examples: Sequence[Example], library: Library) -> Reading:
