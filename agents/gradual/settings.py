@@ -1,7 +1,7 @@
 """The settings of the gradual agent."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from agents.checks import require_count, require_known, require_number
 
@@ -9,6 +9,8 @@ from agents.checks import require_count, require_known, require_number
 @dataclass(frozen=True)
 class GradualSettings:
     """A search for programs that builds on what it has learned, and a network that guides it."""
+
+    ADJUSTABLE: ClassVar[tuple[str, ...]] = ("search", "reuse", "guide", "search_rate", "learning_rate")
 
     search: bool = True
     """Whether to search for programs. Without it the agent only remembers."""
