@@ -44,6 +44,7 @@ SECTIONS = TARGETS | {
     "probes": lessons.probes,
     "files": lessons.files,
     "atari": learning.atari,
+    "library": learning.library,
 }
 GROUPS = {"targets": tuple(TARGETS), "all": tuple(SECTIONS)}
 

@@ -9,7 +9,6 @@ from typing import Any
 import agents
 from experiments.benchmark.bench import PATIENT, Bench, Finished
 from experiments.benchmark.figures import Figure, growth, rounded, tenfold
-from experiments.benchmark.lessons import tower_of
 
 SEEDS = (1000, 1001, 1002)
 GAME = "ALE/Pong-v5"
@@ -26,7 +25,7 @@ def controller(bench: Bench) -> Iterator[Figure]:
 
 def gradual(bench: Bench) -> Iterator[Figure]:
     """`gradual` through all 46 tasks, whole process: the median of three seeds."""
-    flags = "--agent", "gradual", *(("--max-steps", bench.sized(100_000)) if bench.size < 1 else ())
+    flags = "--agent", "gradual", *_limit(bench)
     runs, baseline = bench.beside_baseline(
         lambda: [bench.warm("curriculum", *flags, "--seed", seed) for seed in SEEDS]
     )
@@ -38,8 +37,8 @@ def gradual(bench: Bench) -> Iterator[Figure]:
 
 
 def schooled(bench: Bench) -> Iterator[Figure]:
-    """`gradual` at school, whole process, and from there on the exam and on two towers."""
-    limit = ("--max-steps", bench.sized(100_000)) if bench.size < 1 else ()
+    """`gradual` at school, whole process, and from there on the exam."""
+    limit = _limit(bench)
     school = bench.warm("curriculum", "--agent", "gradual", "--tasks", "school", "--seed", SEEDS[0], *limit)
     yield Figure("school", _passed(school), school.seconds / 60, "minutes", at_most=1)
 
@@ -58,11 +57,24 @@ def schooled(bench: Bench) -> Iterator[Figure]:
         at_most=3500,
     )
 
-    widths = bench.sizes(10, least=4)
-    lesson = "--success-threshold", 1, "--patience", 3_000, "--skip-stuck"
-    small, large = (bench.command("curriculum", *flags, *lesson, "--tasks", tower_of(n)) for n in widths)
-    work, measured = f"a tower of {10 * widths[0]:,} commands", f"{_passed(small)}, then {_passed(large)}"
+
+def library(bench: Bench) -> Iterator[Figure]:
+    """`gradual` after school on two towers, with a short search. The larger takes half an hour."""
+    limit = _limit(bench)
+    school = bench.command(
+        "curriculum", "--agent", "gradual", "--tasks", "school", "--seed", SEEDS[0], *limit
+    )
+    flags = "--agent-from", school.folder / "out", "--seed", SEEDS[0], "--search-rate", 20, *limit
+    lesson, widths = ("--success-threshold", 1, "--patience", 2_000, "--skip-stuck"), bench.sizes(20, least=4)
+    small, large = (
+        bench.command("curriculum", *flags, *lesson, "--tasks", f"tower(depth=5,width={n})") for n in widths
+    )
+    work, measured = f"a tower of {5 * widths[0]:,} commands", f"{_passed(small)}, then {_passed(large)}"
     yield Figure(work, measured, large.seconds / small.seconds, "times the time", at_most=20)
+
+
+def _limit(bench: Bench) -> tuple[str | int, ...]:
+    return ("--max-steps", bench.sized(100_000)) if bench.size < 1 else ()
 
 
 def nec(bench: Bench) -> Iterator[Figure]:
