@@ -1,5 +1,7 @@
 """The gradual agent: the dialogue turns bytes into examples, and the council of models answers."""
 
+from string import ascii_lowercase
+
 from agents.gradual.council import MODEL_NAMES, Council
 from agents.gradual.dialogue.turns import Turns
 from agents.gradual.examples import Example
@@ -46,6 +48,8 @@ class GradualAgent:
     def _respond(self, examples: list[Example], question: bytes, may_answer: bool) -> bytes | None:
         for example in () if self.evaluating else examples:
             self._council.learn(example, latest=example is examples[-1])
+        roles = self._workshop.alphabet.roles
+        self._turns.conventions.take_for_letters(roles[each] for each in ascii_lowercase if each in roles)
         chosen = self._council.choose(question)
         if not chosen or not may_answer:
             return None

@@ -29,6 +29,7 @@ def _dialogue(turns: Saved) -> Saved:
     old = turns["conventions"]
     conventions = {
         "frame": list(old["frame"]),
+        "proven": list(old["frame"]),
         "reader": old["reader"],
         "sample": (old["sample"], old["whole"]),
         "changes": old["changes"],

@@ -1,5 +1,6 @@
 """The teacher's present habits, learned from the turns since the learner last did well."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -63,12 +64,22 @@ class Conventions:
     """What the teacher said after each of the latest answers, if it neither scored nor corrected them."""
     confirmed: bool = False
     """Whether frame and reader have led to success, and nothing has surprised them since."""
+    proven: Frame = field(default_factory=Frame)
+    """The last frame that led to success."""
+
+    def take_for_letters(self, letters: Iterable[int]) -> None:
+        """Rare letters would else pass for marks, and a name that has one for a part of the feedback."""
+        self.changes |= dict.fromkeys(letters, frames.LETTER)
 
     def question(self, speech: Speech) -> bytes:
         return speech.text[self._start(speech) :]
 
     def advance(self, turn: Turn | None, speech: Speech, foreseen: bool) -> list[Example]:
         """Take in a turn and the speech after it. Returns its example, after any that now read otherwise."""
+        # A test that breaks into a lesson garbles a speech, and gives no reward by which to mend the frame.
+        tested = turn is not None and self.is_prompt and not (turn.scored or turn.right)
+        if tested and self.frame != self.proven and self.proven.divides(speech):
+            self.frame, foreseen = self.proven, True
         if turn is not None and self._is_ungraded(turn, speech, foreseen):
             self.turns, self.taught, self.sample, self.whole = [], [], self.question(speech), True
             return []
@@ -117,7 +128,7 @@ class Conventions:
                     self.trusted_cuts, *(cut for cut in self.frame if not self._clues().has_letters(cut))
                 )
                 _promote(self.trusted_readers, self.reader)
-                self.confirmed = bool(self.reader.head and self.reader.stop)
+                self.confirmed, self.proven = bool(self.reader.head and self.reader.stop), self.frame
             self.turns, self.taught = [], []
         return examples
 
@@ -227,6 +238,7 @@ class Conventions:
         return SCHEMA.stamped(
             {
                 "frame": [tuple(cut) for cut in self.frame],
+                "proven": [tuple(cut) for cut in self.proven],
                 "reader": tuple(self.reader),
                 "sample": (self.sample, self.whole),
                 "changes": dict(self.changes),
@@ -241,7 +253,8 @@ class Conventions:
 
     def set_state(self, state: Saved) -> None:
         state = SCHEMA.upgraded(state)
-        self.frame, self.reader = Frame(*(Cut(*cut) for cut in state["frame"])), Reader(*state["reader"])
+        self.frame, self.proven = (Frame(*(Cut(*cut) for cut in state[key])) for key in ("frame", "proven"))
+        self.reader = Reader(*state["reader"])
         (self.sample, self.whole), self.changes = state["sample"], dict(state["changes"])
         self.turns = [restored_turn(turn) for turn in state["turns"]]
         self.taught = [each and Example(*each) for each in state["taught"]]

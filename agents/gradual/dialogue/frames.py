@@ -59,6 +59,10 @@ class Frame(NamedTuple):
         """Where the question starts, unless that is `known` already."""
         return known if known is not None else self[praised].find(speech)
 
+    def divides(self, speech: "Speech") -> bool:
+        """Whether it finds a question that ends where the speech did."""
+        return bool(_question(speech, self[speech.praised], self.question))
+
 
 class Speech(NamedTuple):
     """All that the teacher sent between two answers."""

@@ -1,6 +1,7 @@
 import pytest
 
 import agents
+import env
 from agents.gradual.dialogue import feedback, frames
 from agents.gradual.dialogue.feedback import Correction, Reader
 from agents.gradual.dialogue.frames import Clues, Cut, Speech
@@ -35,6 +36,17 @@ def test_a_new_way_of_speaking_is_learned_after_a_known_one(style):
 def test_fixed_text_that_belongs_to_the_answer_is_found_when_a_reading_is_refused():
     task = lesson("greet {}.", lambda word: f"hello {word}", "fine!", "you should say {}.!")
     assert play(agents.make("gradual"), [task], 2000)[0].done
+
+
+def test_a_probe_that_breaks_into_a_lesson_is_answered():
+    known, agent = lesson("goza: {}.", lambda word: word[::-1]), agents.make("gradual", search_rate=5)
+    play(agent, [known], 1_500)
+    state, hopeless = agent.get_state(), lesson("zog: {}.", lambda word: str(sum(word.encode())))
+    for steps in range(200, 240, 3):
+        agent.set_state(state)
+        teacher, _ = play(agent, [hopeless], steps)
+        (probe,) = env.Probes([known], 0, 10).rounds(0)
+        assert all(list(teacher.interject(probe.quiz, agent.step, opening="noted;"))[4:]), steps
 
 
 def test_it_finds_its_way_after_the_teacher_breaks_off_in_mid_sentence():

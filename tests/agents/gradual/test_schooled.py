@@ -128,6 +128,15 @@ def test_a_command_whose_answer_never_varies_is_learned():
     assert taught(schooled(), on_lists("nine", lambda x: [9, 4]))[0] <= 2
 
 
+def test_tasks_that_are_cut_short_leave_the_frame_as_it_was():
+    agent = schooled(search_rate=1)
+    taught(agent, on_lists("sazu", sazu))
+    frame = agent.explain()[0]
+    for steps, name in enumerate(["bimuza", "zakido", "mogeze", "dazuki", "kezibo", "guzame"], 600):
+        play(agent, [on_lists(name, lambda x: [hash(tuple(x)) % 1000])], steps, seed=steps)
+        assert agent.explain()[0] == frame
+
+
 def test_a_hopeless_task_does_not_spoil_the_next():
     rng, spoiled = random.Random(0), schooled(search_rate=10)
     play(spoiled, [lesson("zog: {}.", lambda word: rng.choice(env.WORDS))], 4_000)
