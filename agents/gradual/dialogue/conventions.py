@@ -83,6 +83,13 @@ class Conventions:
         if turn is not None and self._is_ungraded(turn, speech, foreseen):
             self.turns, self.taught, self.sample, self.whole = [], [], self.question(speech), True
             return []
+        understood = foreseen and self._is_legible(turn, speech)
+        if self.confirmed and (not self.sample if understood else self.turns):
+            # A style changes after a success. In mid-lesson the teacher has more likely broken off, which
+            # garbles one speech and the question in it.
+            self.turns, self.taught, self.whole = [], [], True
+            self.sample = self.question(speech) if understood else b""
+            return []
         if turn is not None:
             if not self.turns:  # Its feedback was in the old style, which later frames need not fit.
                 start = (
@@ -93,7 +100,7 @@ class Conventions:
                 turn, self.whole = turn._replace(speech=turn.speech._replace(start=start)), turn.sure
             self.turns, self.taught = [*self.turns, turn], [*self.taught, None]
             self.streak = self.streak + 1 if turn.right else 0
-        self.confirmed = self.confirmed and foreseen and self._is_legible(turn, speech)
+        self.confirmed = self.confirmed and understood
         self.lost = 0 if self.streak >= SETTLED or self.confirmed else self.lost + 1
         self.rested += len(speech.text)
         alert = self.rested >= min(self.lost // 10, LONGEST_REST)
