@@ -86,7 +86,8 @@ def _checks(bench: Bench, flags: Flags) -> Iterator[tuple[str, Callable[[], tupl
 
 
 def _tests(bench: Bench) -> tuple[bool, str]:
-    done = bench.python("-m", "pytest", "-q", TESTS, COMMAI_TEST_DEVICE=bench.device)
+    parallel = "--numprocesses", "auto", "--maxprocesses", 8  # Most of their time is the compiler's.
+    done = bench.python("-m", "pytest", "-q", *parallel, TESTS, COMMAI_TEST_DEVICE=bench.device)
     return True, done.output.splitlines()[-1]
 
 

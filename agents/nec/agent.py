@@ -37,9 +37,8 @@ def make_learner(
         settings.key_scale,
         settings.anchor,
     )
-    return NECLearner(
-        Estimator(network, observation, settings.learning_rate, settings.optimiser), actions, settings
-    )
+    estimator = Estimator(network, observation, settings.learning_rate, settings.optimiser)
+    return NECLearner(estimator, actions, settings, accelerated=device != "cpu")
 
 
 class GymnasiumNEC(GymnasiumAgent):

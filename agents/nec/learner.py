@@ -77,6 +77,7 @@ class NECLearner:
     actions: int
     settings: Any
     """Completed `NECSettings`."""
+    accelerated: bool = False
 
     @property
     def observation(self) -> Observation:
@@ -89,7 +90,7 @@ class NECLearner:
 
     @property
     def recall(self) -> Recall:
-        return Recall(self.settings, min(self.settings.neighbours, self.capacity))
+        return Recall(self.settings, min(self.settings.neighbours, self.capacity), self.accelerated)
 
     def init(self, key: Array) -> NECState:
         settings, steps = self.settings, self.settings.timeline_capacity(self.observation)

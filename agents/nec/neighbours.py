@@ -24,6 +24,8 @@ BLOCK = 40_000
 """About how many distances the search takes at a time, so that they stay in the processor's cache."""
 MOST_ROUNDS = 128
 """In a block. It is a power of two, since an entry's round is kept in the lowest bits of its distance."""
+UNROLLED = 8
+"""Blocks that an accelerator searches in one turn of the loop."""
 FOLD = 8
 """XLA gives vector instructions to a minimum over this many rows, and not to one over more."""
 OWN_STEPS = 10
@@ -59,17 +61,21 @@ def slots_for(capacity: int, k: int) -> int:
     return math.ceil(capacity / (k * MOST_ROUNDS)) * k * MOST_ROUNDS
 
 
-def search(memory: Memory, queries: Array, k: int, hashes: Array | None, times: Array | None) -> Neighbours:
+def search(
+    memory: Memory, queries: Array, k: int, hashes: Array | None, times: Array | None, at_once: bool = False
+) -> Neighbours:
     """`k` entries near each query [B, D], for each action.
 
     An action's entries are dealt in rounds into k hands, and the nearest of each hand is a neighbour. So the
     nearest of all is always found, and no sort is needed (Chern et al. 2022). With `hashes` [B], a query's
     own state lies at distance 0 however its key has drifted. With `times` [B], the entries that only its own
-    steps wrote are left out.
+    steps wrote are left out. `at_once` searches all the slots, in use or not, in the largest blocks: an
+    accelerator has the cores for that, and would wait for the host at each turn of a loop.
     """
     actions, count = len(memory.count), len(queries)
     hands = np.arange(k * actions)
-    rounds = min(MOST_ROUNDS, 2 ** max(1, (BLOCK // (count * len(hands))).bit_length() - 1))
+    cached = 2 ** max(1, (BLOCK // (count * len(hands))).bit_length() - 1)
+    rounds = MOST_ROUNDS if at_once else min(MOST_ROUNDS, cached)
     size, dealt = rounds * len(hands), (jnp.tile(memory.count, k) - hands // actions + k - 1) // k
     numbers = jnp.arange(size).reshape(min(FOLD, rounds), -1) // len(hands)
     numbers, left = lax.optimization_barrier(
@@ -106,9 +112,8 @@ def search(memory: Memory, queries: Array, k: int, hashes: Array | None, times: 
         return jnp.minimum(least, best[0]), jnp.where(least < best[0], block, best[1])
 
     none = jnp.full((count, len(hands)), ABSENT.view(np.int32))
-    least, block = lax.fori_loop(
-        0, -(-memory.count.max() // (k * rounds)), scan, (none, jnp.zeros_like(none))
-    )
+    blocks = memory.keys.shape[1] // size if at_once else -(-memory.count.max() // (k * rounds))
+    least, block = lax.fori_loop(0, blocks, scan, (none, jnp.zeros_like(none)), unroll=at_once and UNROLLED)
     places = block * size + least % MOST_ROUNDS * len(hands) + hands
     squared = lax.bitcast_convert_type(least & -MOST_ROUNDS, jnp.float32)
     return Neighbours(places.reshape(-1, k, actions), squared.reshape(-1, k, actions))

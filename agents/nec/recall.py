@@ -28,13 +28,13 @@ class Recall:
     settings: Any
     """Completed `NECSettings`."""
     neighbours: int
+    accelerated: bool = False
 
     def search(self, memory: Memory, keys: Array, hashes: Array, times: Array | None = None) -> Neighbours:
         """`times` are those of replayed steps."""
         own_state = hashes if self.settings.count_visits else None
-        return neighbours.search(
-            memory, keys, self.neighbours, own_state, times if self.settings.leave_out else None
-        )
+        own_steps = times if self.settings.leave_out else None
+        return neighbours.search(memory, keys, self.neighbours, own_state, own_steps, self.accelerated)
 
     def look_up(
         self, memory: Memory, keys: Array, priors: Array, hashes: Array, times: Array | None = None

@@ -10,7 +10,7 @@ from agents.nec import neighbours
 from agents.nec.recall import Recall
 from agents.nec.settings import NECSettings
 
-search = jax.jit(neighbours.search, static_argnums=2)
+search = jax.jit(neighbours.search, static_argnums=(2, 5))
 
 
 def memory_of(*actions, slots=256):
@@ -64,12 +64,15 @@ def test_an_empty_or_part_filled_memory_gives_finite_values():
     assert values(memory_of([], [(0, 0, 5)])) == [0, 5]
 
 
-@pytest.mark.parametrize(("counts", "k"), [((1, 70), 5), ((9000, 3000), 8)])
-def test_the_search_finds_the_nearest_entry_of_each_hand(counts, k):
+@pytest.mark.parametrize(
+    ("counts", "k", "at_once"), [((1, 70), 5, False), ((9000, 3000), 8, False), ((1500, 3), 4, True)]
+)
+def test_the_search_finds_the_nearest_entry_of_each_hand(counts, k, at_once):
     generator = np.random.default_rng(0)
     actions = [generator.normal(size=(count, 3)) for count in counts]
     queries = generator.normal(size=(5, 2)).astype(np.float32)
-    near = search(memory_of(*actions, slots=neighbours.slots_for(max(counts), k)), queries, k, None, None)
+    memory = memory_of(*actions, slots=neighbours.slots_for(max(counts), k))
+    near = search(memory, queries, k, None, None, at_once)
     for action, entries in enumerate(actions):
         squared = np.square(queries[:, None] - entries[:, :2]).sum(2)
         for hand in range(k):
