@@ -241,8 +241,7 @@ class NECLearner:
             lambda params: self._estimate(weights._replace(params=params), observations),
             weights.params,
         )
-        near = self.recall.search(memory, keys, steps.hash, steps.time)
-        places, searched = (of_action(each, steps.action) for each in near)
+        places, searched = self.recall.search_one(memory, steps.action, keys, steps.hash, steps.time)
         entries = memories.read(memory.entries, places)
 
         def loss(keys: Array, priors: Array, their_keys: Array, their_values: Array) -> Array:

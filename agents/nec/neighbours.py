@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
@@ -75,7 +76,7 @@ def search(
     actions, count = len(memory.count), len(queries)
     hands = np.arange(k * actions)
     cached = 2 ** max(1, (BLOCK // (count * len(hands))).bit_length() - 1)
-    rounds = MOST_ROUNDS if at_once else min(MOST_ROUNDS, cached)
+    rounds = min(MOST_ROUNDS, memory.keys.shape[1] // len(hands), MOST_ROUNDS if at_once else cached)
     size, dealt = rounds * len(hands), (jnp.tile(memory.count, k) - hands // actions + k - 1) // k
     numbers = jnp.arange(size).reshape(min(FOLD, rounds), -1) // len(hands)
     numbers, left = lax.optimization_barrier(
@@ -117,6 +118,29 @@ def search(
     places = block * size + least % MOST_ROUNDS * len(hands) + hands
     squared = lax.bitcast_convert_type(least & -MOST_ROUNDS, jnp.float32)
     return Neighbours(places.reshape(-1, k, actions), squared.reshape(-1, k, actions))
+
+
+def search_one(
+    memory: Memory, capacity: int, actions: Array, queries: Array, k: int, *known: Array | None
+) -> Neighbours:
+    """The neighbours [B, K] of each query under one of the `actions` [B]. `known` are as in `search`.
+
+    It copies that action's entries for each query, which pays only where there are many actions.
+    """
+    count = len(memory.count)
+    slots = min(slots_for(capacity, k), k * 2 ** ((capacity - 1) // k).bit_length())
+
+    def alone(action: Array, query: Array, *known: Array | None) -> Neighbours:
+        keys, entries = jax.tree.map(
+            lambda leaf: leaf[..., : slots * count].reshape(*leaf.shape[:-1], slots, count)[..., action],
+            (memory.keys, memory.entries),
+        )
+        own = memory._replace(keys=keys, entries=entries, count=memory.count[action][None])
+        query, (hash, time) = jax.tree.map(lambda row: row[None], (query, known))
+        near = search(own, query, k, hash, time, at_once=True)
+        return Neighbours(near.places.ravel() * count + action, near.squared.ravel())
+
+    return jax.vmap(alone)(actions, queries, *known)
 
 
 def blend(logits: Array, values: Array, zero_logit: Array) -> Array:

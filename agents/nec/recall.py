@@ -10,6 +10,7 @@ from agents.nec import memory as memories
 from agents.nec import neighbours
 from agents.nec.memory import VARIED, Entries, Memory
 from agents.nec.neighbours import ABSENT, Gaussian, Inverse, Neighbours
+from agents.values.estimator import of_action
 
 FAMILIAR_VISITS = 3
 """After this many visits to a state, optimism there has half of its full strength."""
@@ -32,9 +33,17 @@ class Recall:
 
     def search(self, memory: Memory, keys: Array, hashes: Array, times: Array | None = None) -> Neighbours:
         """`times` are those of replayed steps."""
-        own_state = hashes if self.settings.count_visits else None
-        own_steps = times if self.settings.leave_out else None
-        return neighbours.search(memory, keys, self.neighbours, own_state, own_steps, self.accelerated)
+        return neighbours.search(memory, keys, self.neighbours, *self._known(hashes, times), self.accelerated)
+
+    def search_one(self, memory: Memory, actions: Array, keys: Array, hashes: Array, times: Array) -> Neighbours:
+        """The neighbours [B, K] under the actions [B] that were taken."""
+        if len(memory.count) > len(keys):
+            capacity, known = self.settings.capacity // len(memory.count), self._known(hashes, times)
+            return neighbours.search_one(memory, capacity, actions, keys, self.neighbours, *known)
+        return Neighbours(*(of_action(each, actions) for each in self.search(memory, keys, hashes, times)))
+
+    def _known(self, hashes: Array, times: Array | None) -> tuple[Array | None, Array | None]:
+        return hashes if self.settings.count_visits else None, times if self.settings.leave_out else None
 
     def look_up(
         self, memory: Memory, keys: Array, priors: Array, hashes: Array, times: Array | None = None

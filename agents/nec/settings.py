@@ -1,10 +1,11 @@
 """The settings of `nec`."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from agents.checks import require_known
-from agents.values.settings import SHARED, ValueSettings, WindowSettings
+from agents.values.settings import KINDS, MOST_SEGMENTS, SHARED, ValueSettings, WindowSettings
 
 PAPER: dict[str, Any] = {
     "horizon": 100,
@@ -114,7 +115,7 @@ class NECSettings(ValueSettings):
     rehearsal: float | None = None
     """How far a rehearsed step's value moves toward its return, worked out anew. 0 turns rehearsal off."""
     segments: int | None = None
-    """Stretches of 16 steps that are rehearsed in each update."""
+    """Stretches of 16 steps that are rehearsed in each update. The default grows with `update_period`."""
     count_visits: bool | None = None
     """Recognise a state in a look-up by its hash, and weigh and average its entries by their visits."""
     optimism: float | None = None
@@ -139,6 +140,9 @@ class NECSettings(ValueSettings):
         missing = super()._missing(kind)
         if self.kernel == "gaussian" and "reach" in missing:
             missing["reach"] = min(round(GAUSSIAN_REACH * (self.bandwidth or missing["bandwidth"]), 9), 1e6)
+        if "segments" in missing and self.update_period:  # As many for each step, whatever the period.
+            share = self.update_period / self.DEFAULTS["update_period"][KINDS.index(kind)]
+            missing["segments"] = min(math.ceil(missing["segments"] * share), MOST_SEGMENTS)
         return (
             {name: PAPER.get(name, value) for name, value in missing.items()}
             if self.preset == "paper"

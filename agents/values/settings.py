@@ -24,6 +24,7 @@ SHARED: Table = {
     "batch_size": (32, 32, 32, 32, 32),
 }
 
+MOST_SEGMENTS = 256
 # Other counts run from 1, and other numbers from 0 to 1.
 _RANGES: dict[str, tuple[Any, ...]] = {
     "exploration_steps": (0, 2**31 - 2),
@@ -34,7 +35,7 @@ _RANGES: dict[str, tuple[Any, ...]] = {
     "capacity": (1, 2**30),
     "key_size": (1, 256),
     "horizon": (1, 100_000),
-    "segments": (1, 256),
+    "segments": (1, MOST_SEGMENTS),
     "key_scale": (1e-6, 1e6),
     "bandwidth": (1e-6, 1e6),
     "reach": (0, 1e6),
