@@ -15,7 +15,7 @@ from agents.synthesis.language.display import show
 from agents.synthesis.language.library import Definition, Library
 from agents.synthesis.language.terms import INPUT, Term, constant
 from agents.synthesis.language.texts import SPACE, words
-from agents.synthesis.language.types import NUMBERS, TEXT, TEXTS, type_of
+from agents.synthesis.language.types import ITEM_OF, NUMBERS, TEXT, TEXTS, type_of
 from agents.synthesis.learning import compression
 from agents.synthesis.learning.experience import Sampler, behaviour
 from agents.synthesis.learning.fields import BODY, REST, keywords
@@ -24,6 +24,7 @@ from agents.synthesis.learning.induction import Induction, Means, Mixture
 from agents.synthesis.learning.notation import PHRASE, Example, are_phrases, fields_of
 from agents.synthesis.learning.prediction import predict
 from agents.synthesis.search.problem import Known, Problem
+from agents.synthesis.search.profiles import profile
 from agents.synthesis.search.signatures import ROWS
 
 SCHEMA = Schema()
@@ -184,7 +185,11 @@ class Workshop:
         if SPACE in name and any(each.body == body for each in self.library.definitions.values()):
             return False
         seen = behaviour([row[0] for row, _ in rows], [result for _, result in rows])
-        self.library.define(name, Definition(body, takes, gives, seen), NAMELESS_USE if SPACE in name else 1)  # type: ignore[arg-type]
+        definition = Definition(body, takes, gives, seen)  # type: ignore[arg-type]
+        if takes == (gives,) and gives in ITEM_OF:
+            sampled = profile(self.library.compiled(body), [each for (each,), _ in rows])
+            definition = definition._replace(profile=sampled)
+        self.library.define(name, definition, NAMELESS_USE if SPACE in name else 1)
         return True
 
     def _rename(self, name: str, new: str) -> None:

@@ -31,7 +31,7 @@ DEEPENING = {1: 4_000, 2: 13_000, 3: 26_000, 5: 70_000, 8: 280_000, 13: 400_000}
 VARIETY_WORK = 5_000  # And at most this for each distinct pair of symbols: dull data hold little to find.
 MISTAKE_WORK, SHALLOW_WORK = 1_500, 150  # In any case: after a mistake, and where a deep search is no use.
 # For each new name, and what may be saved up or owed. These bound the mean.
-EARNED, MOST_SAVED, MOST_DEBT = 80_000, 800_000, 40_000
+EARNED, MOST_SAVED, MOST_DEBT = 35_000, 4_000_000, 10_000
 
 
 class Commands:

@@ -38,6 +38,8 @@ class Definition(NamedTuple):
     gives: str
     behaviour: tuple[float, ...] = ()
     """The signature of its results against its first argument, by which the guide recalls it."""
+    profile: tuple[bytes, ...] = ()
+    """Its results on random sequences, as `search.profiles` keeps them."""
 
 
 def number_bits(number: int) -> float:
@@ -170,6 +172,10 @@ class Library:
     def chaining(self) -> float:
         """The odds that the step after a learned operation is another."""
         return (self.counts.get(CHAINED, 0) + 1) / (self.counts.get(UNCHAINED, 0) + 1)
+
+    def chains(self) -> float:
+        """How often of late one learned operation has followed another."""
+        return self.counts.get(CHAINED, 0)
 
     def operation_bits(self, name: str) -> float:
         if not self._costs:

@@ -98,7 +98,7 @@ _ROWS: list[_Row] = [
     ("unique", lambda x: s.like(x, dict.fromkeys(x)), FLAT, [], SAME, USUAL),
     ("squeeze", lambda x: s.like(x, [each for each, _ in groupby(x)]), FLAT, [], SAME, USUAL),
     ("without", s.without, FLAT, [MEMBER], SAME, USUAL),
-    ("without first", lambda x, v: s.remove_at(x, s.find(x, v)), FLAT, [MEMBER], SAME, RARE),
+    ("without first", lambda x, v: s.remove_at(x, s.find(x, v)), FLAT, [MEMBER], SAME, USUAL),
     ("except", lambda x, y: s.like(x, [each for each in x if each not in y]), FLAT, [SAME], SAME, RARE),
     ("within", lambda x, y: s.like(x, [each for each in x if each in y]), FLAT, [SAME], SAME, RARE),
     (

@@ -148,7 +148,7 @@ def faults(
 
 def other_results(name: str, seen: Sequence[Any], argument: Any, means: Means, work: int) -> list[Any]:
     """What programs that agree with an operation on the arguments `seen` give for another."""
-    _, (takes,), gives, _ = means.library.definitions[name]
+    _, (takes,), gives, *_ = means.library.definitions[name]
     given = (*sorted(seen, key=len, reverse=True)[:ROWS], argument)
     targets = tuple(map(means.library.function(name), given))
     problem = Problem(

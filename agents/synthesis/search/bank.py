@@ -56,7 +56,7 @@ class Bank:
         self._lengths: dict[tuple[tuple[str, ...], int], list[int]] = {}
         self._jobs = self._ticks()
         for term, kind, values, bits in problem.roots:
-            self._add(Entry(term, kind, values, bits, bits))
+            self.add(Entry(term, kind, values, bits, bits))
 
     def run(self, work: int) -> None:
         """Go on for about so much work."""
@@ -64,6 +64,14 @@ class Bank:
         for _ in self._jobs:
             if self.work >= until:
                 break
+
+    def call_all(self, kind: str) -> Iterator[bool]:
+        """Apply each learned operation that needs no sides to the first root, before its time has come."""
+        root, operators = next(each for each in self.entries if each.kind == kind), self.catalogue.operators(kind)
+        for number, operator in enumerate(operators):
+            for steps in self.catalogue.steps(kind, number, 0) if operator.learned else ():
+                self._grow(steps, [root], -math.log2(operator.weight))
+                yield True
 
     def _ticks(self) -> Iterator[None]:
         while self.clock < LATEST:
@@ -162,7 +170,7 @@ class Bank:
                 + prior
                 + math.log2(1 + 2 ** (-subject.calling if operator.learned else subject.calling))
             )
-            self._add(
+            self.add(
                 Entry(
                     steps.term(subject.term, sides),
                     operator.gives,
@@ -182,7 +190,8 @@ class Bank:
                 if rivals is not None and term != known.term:
                     rivals.append(term)
 
-    def _add(self, entry: Entry) -> None:
+    def add(self, entry: Entry) -> None:
+        """Keep it, unless its values are known."""
         kind, values = entry.kind, entry.values
         self.work += ENTRY_WORK
         if values in self.seen[kind] or len(self.entries) >= MOST_ENTRIES:

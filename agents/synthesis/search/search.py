@@ -10,6 +10,7 @@ from agents.synthesis.language.types import ITEM_OF, NUMBER, NUMBERS, TEXT, TEXT
 from agents.synthesis.search import arithmetic
 from agents.synthesis.search.assembly import Piece, assemble
 from agents.synthesis.search.bank import Bank
+from agents.synthesis.search.calls import Calls
 from agents.synthesis.search.figures import figures
 from agents.synthesis.search.goals import Goals
 from agents.synthesis.search.pairing import Pairing
@@ -33,6 +34,7 @@ class Search:
         self.bank = Bank(problem, library, learned, guide)
         self.goals = Goals(problem, library, self.bank)
         self.pairing = Pairing(problem, library, learned, self.bank, self.goals, self._inside)
+        self._calls = Calls(problem, library, self.bank)
         self.finds: Finds = {}
         self._pieces: list[Entry] = []
         self._figures: list[Piece] = []
@@ -52,8 +54,11 @@ class Search:
 
     def run(self, work: int) -> None:
         """Go on for about so much work."""
+        called = int(work * self._calls.share)
+        work -= called
         deduced = work / max(self._library.chaining() / USUAL_CHAINING, 1)
         self.bank.run(int(work - (PAIRING + FORMULAS) * deduced))
+        self._calls.run(called)
         for entry in self.bank.entries[self._noticed :]:
             self._notice(entry)
         self._noticed = len(self.bank.entries)

@@ -105,7 +105,7 @@ class Sides:
                 bits, weight = library.operation_bits(name), library.weight(name, prior)
                 found.append(Operator((name,), function, others, gives, bits, weight, work))
         for name in self._learned:
-            _, takes, gives, behaviour = library.definitions[name]
+            _, takes, gives, behaviour, _ = library.definitions[name]
             if takes[0] == subject:
                 own, work = library.call_bits(name), CALL_WORK + library.size(name)[0] // STEPS_PER_WORK
                 head, bits = (terms.CALL, name), own + library.operation_bits(terms.CALL)

@@ -1,0 +1,142 @@
+"""Tries learned operations long before the bank would, once they have often served together.
+
+In a library of N, the bank puts each call off by the logarithm of N. Here each operation is tried at once on
+the input and on its two ends. Two in a row are tried on the bank's entries, in the order of a `Ranking`.
+"""
+
+from collections.abc import Callable, Iterator
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from agents.synthesis.language.library import Library
+from agents.synthesis.language.operations import FUNCTIONS
+from agents.synthesis.language.terms import constant
+from agents.synthesis.search import profiles
+from agents.synthesis.search.bank import Bank
+from agents.synthesis.search.problem import Problem
+from agents.synthesis.search.ranking import Ranking
+from agents.synthesis.search.schedule import Entry
+from agents.synthesis.search.sides import Operator
+
+MOST_SHARE, HALF_SHARE_CHAINS = 0.8, 3  # Of a search's work; the recent chains at which it is half of that.
+FIRST_WORK, GROWTH, ROUNDS = 500, 3, 6  # For each operation, in the first round of chains; the later rounds.
+RANKING = 0.2  # The share of a round's work that its ranking may take.
+CUTS = (1, 2, 3, 4)  # The items at either end that an operation may be applied to apart from the rest.
+ENDS = {"take": True, "drop": False, "drop last": True, "take last": False}  # Whether it keeps the start.
+CHECKED = 3  # The rows in which a result must fit the answer's start or end.
+MORE_ENTRIES = 50  # Beyond one for each operation.
+MOST_RANKED = 1_000_000
+TIME_STEP = 5  # Bits. Entries that have the same lengths and come so near in time are ranked as one.
+PROFILE_WORK, CANDIDATE_WORK, TRY_WORK = 10, 1, 2
+
+
+class Calls:
+    def __init__(self, problem: Problem, library: Library, bank: Bank) -> None:
+        self._library, self._bank, self._kind, self._targets = library, bank, problem.kind, problem.targets
+        self._operators = [
+            each
+            for each in bank.catalogue.operators(problem.kind)
+            if each.learned and not each.roles and each.gives == problem.kind
+        ]
+        self._root = next(iter(self._entries()), None)
+        chains = library.chains() * bool(self._operators and self._root and problem.arguments and self._targets[0])
+        self.share = MOST_SHARE * chains / (chains + HALF_SHARE_CHAINS)
+        self._tried: dict[Entry, set[int]] = {}
+        self._middles: dict[Entry, dict[int, Any]] = {}
+        self._jobs, self._credit, self._solved = self._all_jobs(), 0, False
+
+    def run(self, work: int) -> None:
+        """Go on for about so much work. What fits is given to the bank."""
+        until = self._bank.work + self._credit + work
+        while self._bank.work < until and not self._solved and next(self._jobs, False):
+            pass
+        self._credit = min(until - self._bank.work, 0)
+
+    def _all_jobs(self) -> Iterator[bool]:
+        assert (root := self._root)
+        yield from self._bank.call_all(self._kind)
+        yield from self._call_on_ends(root)
+        known = [self._library.definitions[each.head[1]].profile for each in self._operators]
+        self._bank.work += PROFILE_WORK * len(known) * len(self._targets)
+        priors = np.log2([each.weight / each.work**0.5 for each in self._operators])  # Slow ones come later.
+        ranking, work = Ranking(known, priors, root.values, self._targets), FIRST_WORK * len(known)
+        yield from self._chain(ranking, [root], work)
+        for _ in range(ROUNDS):
+            yield from self._chain(ranking, self._entries(), work := GROWTH * work)
+
+    def _entries(self) -> list[Entry]:
+        entries = [each for each in self._bank.entries if each.kind == self._kind and any(each.values)]
+        return sorted(entries, key=_time)[: MORE_ENTRIES + len(self._operators)]
+
+    def _call_on_ends(self, root: Entry) -> Iterator[bool]:
+        for count in CUTS:
+            for name, is_start in ENDS.items():
+                term, bits = (name, root.term, constant(count)), self._library.bits((name, root.term, constant(count)))
+                values = tuple([each and FUNCTIONS[name](each, count) for each in root.values])
+                part = Entry(term, self._kind, values, bits, bits, root)
+                rows = [(x, y) for x, y in zip(values, self._targets, strict=True) if x][:CHECKED]
+                for each in self._operators if rows else ():
+                    self._bank.work += TRY_WORK * each.work
+                    if all(_is_end(each.function(x), y, is_start) for x, y in rows):
+                        self._keep(part, each)
+                yield True
+
+    def _chain(self, ranking: Ranking, entries: list[Entry], work: int) -> Iterator[bool]:
+        """Try two steps on the entries, the likeliest that have not been tried."""
+        bank, operators, until = self._bank, self._operators, self._bank.work + work
+        tests = [*map(_opening_test, ranking.openings)]
+        groups: dict[tuple[int, ...], list[Entry]] = {}
+        for entry in entries:
+            lengths = (profiles.length_of(value or ()) for value in entry.values)
+            groups.setdefault((round(_time(entry) / TIME_STEP), *lengths), []).append(entry)
+        starts = -np.array([np.mean([*map(_time, group)]) for group in groups.values()], np.float32)
+        numbers, spent = ranking.best(np.array([*groups])[:, 1:], starts, min(work // 20, MOST_RANKED), int(RANKING * work))
+        bank.work += spent + len(entries) * len(self._targets)
+        members = [
+            [(each, self._tried.setdefault(each, set()), self._middles.setdefault(each, {})) for each in group]
+            for group in groups.values()
+        ]
+        for steps, shape in zip((numbers // len(groups)).tolist(), (numbers % len(groups)).tolist(), strict=True):
+            at_last, at_first = divmod(steps, len(operators))
+            first, last, admits = operators[at_first], operators[at_last], tests[at_last]
+            bank.work += CANDIDATE_WORK * (1 + len(members[shape]))
+            for entry, tried, middles in members[shape]:
+                if (middle := middles.get(at_first)) is None:
+                    middle = middles[at_first] = first.function(entry.values[0]) or ()
+                    bank.work += TRY_WORK * first.work
+                if admits(middle) and steps not in tried:
+                    tried.add(steps)
+                    bank.work += TRY_WORK * last.work
+                    if last.function(middle) == self._targets[0]:
+                        self._keep(entry, first, last)
+            if bank.work >= until:
+                break
+            yield True
+
+    def _keep(self, entry: Entry, *steps: Operator) -> None:
+        term, values, bits = entry.term, entry.values, entry.bits
+        for step in steps:
+            term, bits = (*step.head, term), bits + step.bits
+            values = tuple([each if each is None else step.function(each) for each in values])
+            self._bank.work += TRY_WORK * step.work * len(values)
+        self._bank.add(Entry(term, entry.kind, values, bits, bits, entry))
+        self._solved |= values == self._targets
+
+
+def _time(entry: Entry) -> float:
+    """Without the guide, which can tell little of a value that two learned steps will make over."""
+    return entry.time - entry.delay
+
+
+def _is_end(part: Any, whole: Any, is_start: bool) -> bool:
+    return bool(part) and part == (whole[: len(part)] if is_start else whole[-len(part) :])
+
+
+def _opening_test(opening: list[Any]) -> Callable[[Any], bool]:
+    if not (places := [at for at, item in enumerate(opening) if item is not None]):
+        return bool
+    picked, last = itemgetter(*places), places[-1]
+    wanted = picked(opening)
+    return lambda value: len(value) > last and picked(value) == wanted
