@@ -149,5 +149,6 @@ SCHEMA = Schema(
         _to_version_2,
         translates="The gradual agent was redesigned. It keeps its facts, tables and turn-taking, and its "
         "programs are translated into the new language. Its network starts afresh.",
-    )
+    ),
+    Migration(translates="The gradual agent keeps all that it knew, and searches in another order."),
 )

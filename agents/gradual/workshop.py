@@ -9,7 +9,7 @@ from agents.gradual.alphabet import Alphabet
 from agents.gradual.examples import Pair
 from agents.gradual.settings import GradualSettings
 from agents.interface import SILENCE
-from agents.schemas import Saved, Schema
+from agents.schemas import Migration, Saved, Schema
 from agents.synthesis.language import terms
 from agents.synthesis.language.display import show
 from agents.synthesis.language.library import Definition, Library
@@ -27,7 +27,7 @@ from agents.synthesis.search.problem import Known, Problem
 from agents.synthesis.search.profiles import profile
 from agents.synthesis.search.signatures import ROWS
 
-SCHEMA = Schema()
+SCHEMA = Schema(Migration())  # Since version 2, a definition may end with a profile.
 MOST_ARGUMENTS = 3
 SAMPLE = 12  # Examples from which a behaviour, or the form of answers, is judged.
 NAMELESS_USE = 0.3  # What the teacher has not named is less likely to come up again.

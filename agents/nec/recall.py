@@ -35,7 +35,9 @@ class Recall:
         """`times` are those of replayed steps."""
         return neighbours.search(memory, keys, self.neighbours, *self._known(hashes, times), self.accelerated)
 
-    def search_one(self, memory: Memory, actions: Array, keys: Array, hashes: Array, times: Array) -> Neighbours:
+    def search_one(
+        self, memory: Memory, actions: Array, keys: Array, hashes: Array, times: Array
+    ) -> Neighbours:
         """The neighbours [B, K] under the actions [B] that were taken."""
         if len(memory.count) > len(keys):
             capacity, known = self.settings.capacity // len(memory.count), self._known(hashes, times)

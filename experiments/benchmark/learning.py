@@ -59,18 +59,22 @@ def schooled(bench: Bench) -> Iterator[Figure]:
 
 
 def library(bench: Bench) -> Iterator[Figure]:
-    """`gradual` after school on two towers, with a short search. The larger takes half an hour."""
-    limit = _limit(bench)
-    school = bench.command(
-        "curriculum", "--agent", "gradual", "--tasks", "school", "--seed", SEEDS[0], *limit
-    )
-    flags = "--agent-from", school.folder / "out", "--seed", SEEDS[0], "--search-rate", 20, *limit
-    lesson, widths = ("--success-threshold", 1, "--patience", 2_000, "--skip-stuck"), bench.sizes(20, least=4)
-    small, large = (
-        bench.command("curriculum", *flags, *lesson, "--tasks", f"tower(depth=5,width={n})") for n in widths
-    )
-    work, measured = f"a tower of {5 * widths[0]:,} commands", f"{_passed(small)}, then {_passed(large)}"
-    yield Figure(work, measured, large.seconds / small.seconds, "times the time", at_most=20)
+    """`gradual` after school on two towers, with a probe at the end. The larger takes most of an hour."""
+    shared = "--seed", SEEDS[0], *_limit(bench)
+    school = bench.command("curriculum", "--agent", "gradual", "--tasks", "school", *shared)
+    lesson = "--success-threshold", 1, "--patience", 2_000, "--skip-stuck", "--probe-at-end", *shared
+    widths, runs = bench.sizes(20, least=4), []
+    for width in widths:
+        tower = "--tasks", f"tower(depth=5,width={width})"
+        runs.append(bench.command("curriculum", "--agent-from", school.folder / "out", *lesson, *tower))
+    work, measured = f"a tower of {5 * widths[0]:,} commands", ", then ".join(map(_passed, runs))
+    yield Figure(work, measured, runs[1].seconds / runs[0].seconds, "times the time", at_most=20)
+    for width, run in zip(widths, runs, strict=True):
+        result = run.result
+        if result["probes"] and (passed := [task["position"] for task in result["tasks"] if task["passed"]]):
+            accuracy = statistics.mean(result["probes"][-1]["accuracy"][place] for place in passed)
+            work, measured = f"those passed of {5 * width:,}, at the end", f"{run.megabytes:,.0f} MB in all"
+            yield Figure(work, measured, 100 * accuracy, "% right")
 
 
 def _limit(bench: Bench) -> tuple[str | int, ...]:

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -16,6 +17,7 @@ from agents.synthesis.language.texts import CLASSES
 REMEMBERED = 256  # Results that each learned operation keeps, since searches repeat their calls.
 MOST_STEPS, MOST_DEPTH = 4_000, 400  # An operation that unfolds into more, or deeper, is not built on.
 MOST_SETS, SET_BITS = 3, 2.0
+RECENT, FIRST_USE = 200, 0.9  # The operations whose tests are known, and the discount on a test's count.
 FADE = 0.98  # The weight that a count keeps with each newer program.
 CALL_PRIOR = 60  # For all learned operations together, in the unit of the operations' priors.
 CHAINED, UNCHAINED = "call after a call", "other after a call"
@@ -76,6 +78,7 @@ class Library:
         self._functions: dict[str, Callable[..., Any]] = {}
         self._sizes: dict[str, tuple[int, int]] = {}
         self._sets: list[str] | None = None
+        self._tests: dict[str, dict[Term, float]] | None = None
         self._costs: dict[str, float] = {}
         self._call_costs: dict[str, float] = {}
         self.compiled = functools.lru_cache(maxsize=2_048)(lambda term: function_of(term, self))
@@ -99,7 +102,7 @@ class Library:
                 self.compiled.cache_clear()
         self.definitions[name] = definition
         self.uses.setdefault(name, use)
-        self._sets = None
+        self._sets = self._tests = None
         self._call_costs.clear()
 
     def rewrite(self, change: Callable[[Term], Term]) -> None:
@@ -149,6 +152,17 @@ class Library:
             )
             self._sets = list(dict.fromkeys(found))[:MOST_SETS]
         return self._sets
+
+    def tests(self) -> dict[str, dict[Term, float]]:
+        """The tests by which recent operations choose, under their argument's type, each with its length."""
+        if self._tests is None:
+            recent = [each for each in list(self.definitions.values())[-RECENT:] if len(each.takes) == 1]
+            counts = Counter((each.takes[0], test) for each in recent for test in _tests(each.body))
+            self._tests = {}
+            for (kind, test), count in counts.items():
+                bits = 1 + math.log2((counts.total() + 2) / (count - FIRST_USE))
+                self._tests.setdefault(kind, {})[test] = bits
+        return self._tests
 
     def count(self, term: Term) -> None:
         """Make the operations of a program that has worked cheaper."""
@@ -225,7 +239,9 @@ class Library:
         seen.add(term)
         if head == terms.IF:
             test, yes, no = parts
-            return IF_BITS + self.bits(test, seen) + self.bits(yes, seen) + self._bits_given(no, yes, seen)
+            return (
+                IF_BITS + self._test_bits(test, seen) + self.bits(yes, seen) + self._bits_given(no, yes, seen)
+            )
         operation = head not in (terms.SEQUENCE, terms.FUNCTION)
         total = sum(
             self._mention_bits(part[1], head, at == len(parts) - 1)
@@ -238,6 +254,13 @@ class Library:
         if head == terms.FUNCTION:
             return total
         return total + self.operation_bits(head) + (self.call_bits(term[1]) if head == terms.CALL else 0)
+
+    def _test_bits(self, test: Term, seen: set[Term]) -> float:
+        """A known test, on a field of the input, is shorter than when it is spelled out."""
+        field = next((each for each in terms.nodes(test) if each[0] == terms.FIELD), terms.INPUT)
+        plain = terms.substitute(test, {field: terms.INPUT})
+        known = [each[plain] + self.bits(field) for each in self.tests().values() if plain in each]
+        return min([self.bits(test, seen), *known])
 
     def _mention_bits(self, value: Any, head: str, last: bool) -> float:
         """The length of a constant argument. A text is picked from the examples, unless it is a filler."""
@@ -265,6 +288,13 @@ class Library:
 
 
 _calls = functools.lru_cache(maxsize=8_192)(terms.calls)
+
+
+@functools.lru_cache(maxsize=8_192)
+def _tests(body: Term) -> list[Term]:
+    """Those of its choices that are on the argument, and not on an item."""
+    tests = [node[1] for node in terms.nodes(body) if node[0] == terms.IF]
+    return [each for each in tests if {terms.ITEM, terms.INDEX}.isdisjoint(terms.nodes(each))]
 
 
 @functools.lru_cache(maxsize=8_192)

@@ -67,7 +67,10 @@ class Bank:
 
     def call_all(self, kind: str) -> Iterator[bool]:
         """Apply each learned operation that needs no sides to the first root, before its time has come."""
-        root, operators = next(each for each in self.entries if each.kind == kind), self.catalogue.operators(kind)
+        root, operators = (
+            next(each for each in self.entries if each.kind == kind),
+            self.catalogue.operators(kind),
+        )
         for number, operator in enumerate(operators):
             for steps in self.catalogue.steps(kind, number, 0) if operator.learned else ():
                 self._grow(steps, [root], -math.log2(operator.weight))

@@ -40,8 +40,8 @@ class Calls:
             for each in bank.catalogue.operators(problem.kind)
             if each.learned and not each.roles and each.gives == problem.kind
         ]
-        self._root = next(iter(self._entries()), None)
-        chains = library.chains() * bool(self._operators and self._root and problem.arguments and self._targets[0])
+        applies = self._operators and problem.arguments and problem.targets[0] and self._entries()
+        chains = library.chains() * bool(applies)
         self.share = MOST_SHARE * chains / (chains + HALF_SHARE_CHAINS)
         self._tried: dict[Entry, set[int]] = {}
         self._middles: dict[Entry, dict[int, Any]] = {}
@@ -55,7 +55,7 @@ class Calls:
         self._credit = min(until - self._bank.work, 0)
 
     def _all_jobs(self) -> Iterator[bool]:
-        assert (root := self._root)
+        root = self._entries()[0]
         yield from self._bank.call_all(self._kind)
         yield from self._call_on_ends(root)
         known = [self._library.definitions[each.head[1]].profile for each in self._operators]
@@ -73,7 +73,10 @@ class Calls:
     def _call_on_ends(self, root: Entry) -> Iterator[bool]:
         for count in CUTS:
             for name, is_start in ENDS.items():
-                term, bits = (name, root.term, constant(count)), self._library.bits((name, root.term, constant(count)))
+                term, bits = (
+                    (name, root.term, constant(count)),
+                    self._library.bits((name, root.term, constant(count))),
+                )
                 values = tuple([each and FUNCTIONS[name](each, count) for each in root.values])
                 part = Entry(term, self._kind, values, bits, bits, root)
                 rows = [(x, y) for x, y in zip(values, self._targets, strict=True) if x][:CHECKED]
@@ -92,13 +95,20 @@ class Calls:
             lengths = (profiles.length_of(value or ()) for value in entry.values)
             groups.setdefault((round(_time(entry) / TIME_STEP), *lengths), []).append(entry)
         starts = -np.array([np.mean([*map(_time, group)]) for group in groups.values()], np.float32)
-        numbers, spent = ranking.best(np.array([*groups])[:, 1:], starts, min(work // 20, MOST_RANKED), int(RANKING * work))
+        numbers, spent = ranking.best(
+            np.array([*groups])[:, 1:], starts, min(work // 20, MOST_RANKED), int(RANKING * work)
+        )
         bank.work += spent + len(entries) * len(self._targets)
         members = [
-            [(each, self._tried.setdefault(each, set()), self._middles.setdefault(each, {})) for each in group]
+            [
+                (each, self._tried.setdefault(each, set()), self._middles.setdefault(each, {}))
+                for each in group
+            ]
             for group in groups.values()
         ]
-        for steps, shape in zip((numbers // len(groups)).tolist(), (numbers % len(groups)).tolist(), strict=True):
+        for steps, shape in zip(
+            (numbers // len(groups)).tolist(), (numbers % len(groups)).tolist(), strict=True
+        ):
             at_last, at_first = divmod(steps, len(operators))
             first, last, admits = operators[at_first], operators[at_last], tests[at_last]
             bank.work += CANDIDATE_WORK * (1 + len(members[shape]))

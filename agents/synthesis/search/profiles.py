@@ -37,7 +37,9 @@ def profile(function: Callable[[Any], Any], arguments: Sequence[Any]) -> Profile
         result = function(argument := like(arguments[0], rng.choices(items, k=length))) or ()
         counts[length, length_of(result)] += 1
         if 0 < len(result) < LENGTHS and len(trials[len(result)]) < TRIALS:
-            trials[len(result)].append(bytes(map(code, result + argument[:OPENING])).ljust(len(result) + OPENING, b"\0"))
+            trials[len(result)].append(
+                bytes(map(code, result + argument[:OPENING])).ljust(len(result) + OPENING, b"\0")
+            )
     return counts.tobytes(), *(_links(rows) + b"".join(rows) if rows else b"" for rows in trials)
 
 

@@ -58,4 +58,6 @@ class Ranking:
             if len(scores) > 2 * count:
                 kept = np.sort(np.argpartition(-scores, count)[:count])
                 scores, numbers, least = scores[kept], numbers[kept], scores[kept].min()
-        return numbers[np.argsort(-scores, kind="stable")[:count]], len(order) * cells // CELLS_PER_WORK + len(scores) // 2
+        return numbers[np.argsort(-scores, kind="stable")[:count]], len(
+            order
+        ) * cells // CELLS_PER_WORK + len(scores) // 2

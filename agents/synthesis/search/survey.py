@@ -36,8 +36,9 @@ class Survey(Conditions):
         bank.run(budget)
         self.entries = sorted(bank.entries, key=lambda entry: entry.bits)
         tests = [each for each in self.entries if each.kind == TRUTH]
+        known = _known(problem.roots[0], library, learned) if learned and problem.arguments else ()
         super().__init__(
-            [*tests, *_formats(problem, library), *_unchanged(problem.roots[0], library)],
+            [*tests, *known, *_formats(problem, library), *_unchanged(problem.roots[0], library)],
             len(problem.targets),
         )
         self._compare_bits = library.operation_bits("greater")
@@ -136,6 +137,14 @@ def _formats(problem: Problem, library: Library) -> Iterator[Known]:
                 term = (name, root.term, constant(token))
                 bits = root.bits + library.bits((name, terms.INPUT, constant(token)))
                 yield Known(term, TRUTH, tuple(FUNCTIONS[name](text, token) for text in root.values), bits)
+
+
+def _known(root: Known, library: Library, learned: Sequence[str]) -> Iterator[Known]:
+    """The tests that learned operations make."""
+    for test, bits in library.tests().get(root.kind, {}).items():
+        if all(name in learned for name in terms.calls(test)):
+            values = tuple([each if each is None else library.compiled(test)(each) for each in root.values])
+            yield Known(terms.substitute(test, {terms.INPUT: root.term}), TRUTH, values, root.bits + bits)
 
 
 def _unchanged(root: Known, library: Library) -> Iterator[Known]:
