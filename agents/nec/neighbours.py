@@ -4,7 +4,6 @@ Shapes: A actions, D numbers in a key, B queries, K neighbours.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,13 +31,10 @@ FOLD = 8
 OWN_STEPS = 10
 """A step shares its return with those this near it in time, so they tell nothing that it does not know."""
 
-Kernel = Callable[[Array], Array]
-"""From squared distances to the logarithms of their weights, which a softmax keeps from underflowing."""
-
 
 @dataclass(frozen=True)
 class Inverse:
-    """The paper's kernel."""
+    """The paper's kernel. A kernel gives the weights' logarithms, so that they cannot underflow."""
 
     def __call__(self, squared: Array) -> Array:
         return -jnp.log(squared + DELTA)

@@ -1,11 +1,14 @@
 """What can be checked of a GPU or a TPU without one."""
 
+import dataclasses
+
 import jax
 import numpy as np
 import pytest
 
 import agents
 from agents.interface import FrameStack, Observation
+from agents.nec.learner import NECLearner
 from agents.synthesis.learning import guide, pretraining
 from agents.values.agent import ValueAgent
 from agents.values.compiled import program
@@ -22,6 +25,8 @@ IN_GYMNASIUM = [
 
 def check(learner, stacked):
     """In deterministic mode on a GPU, a scatter whose indices may repeat runs one row at a time."""
+    if isinstance(learner, NECLearner):
+        learner = dataclasses.replace(learner, accelerated=True)
     compiled = program(learner, "cpu", stacked)
     record = np.zeros((1,) * stacked + (compiled.record.itemsize,), np.uint8)
     traced = compiled.step["learn"].trace(jax.tree.leaves(compiled.shapes), record)

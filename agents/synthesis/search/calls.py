@@ -5,8 +5,9 @@ the input and on its two ends. Two in a row are tried on the bank's entries, in 
 """
 
 from collections.abc import Callable, Iterator
+from itertools import product
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,9 +28,19 @@ CUTS = (1, 2, 3, 4)  # The items at either end that an operation may be applied 
 ENDS = {"take": True, "drop": False, "drop last": True, "take last": False}  # Whether it keeps the start.
 CHECKED = 3  # The rows in which a result must fit the answer's start or end.
 MORE_ENTRIES = 50  # Beyond one for each operation.
-MOST_RANKED = 1_000_000
+RANKED_WORK, MOST_RANKED = 20, 1_000_000  # A round ranks one candidate for so much work, and so many at most.
 TIME_STEP = 5  # Bits. Entries that have the same lengths and come so near in time are ranked as one.
-PROFILE_WORK, CANDIDATE_WORK, TRY_WORK = 10, 1, 2
+PROFILE_WORK, TRY_WORK = 10, 2
+
+
+class Start(NamedTuple):
+    """An entry, and what has been tried on its first row."""
+
+    entry: Entry
+    middles: dict[int, Any]
+    """The value after each first step."""
+    tried: set[int]
+    """Pairs of steps, numbered as in a `Ranking`."""
 
 
 class Calls:
@@ -43,16 +54,15 @@ class Calls:
         applies = self._operators and problem.arguments and problem.targets[0] and self._entries()
         chains = library.chains() * bool(applies)
         self.share = MOST_SHARE * chains / (chains + HALF_SHARE_CHAINS)
-        self._tried: dict[Entry, set[int]] = {}
-        self._middles: dict[Entry, dict[int, Any]] = {}
-        self._jobs, self._credit, self._solved = self._all_jobs(), 0, False
+        self._starts: dict[Entry, Start] = {}
+        self._jobs, self._overdrawn, self._solved = self._all_jobs(), 0, False
 
     def run(self, work: int) -> None:
         """Go on for about so much work. What fits is given to the bank."""
-        until = self._bank.work + self._credit + work
+        until = self._bank.work + work - self._overdrawn
         while self._bank.work < until and not self._solved and next(self._jobs, False):
             pass
-        self._credit = min(until - self._bank.work, 0)
+        self._overdrawn = max(self._bank.work - until, 0)
 
     def _all_jobs(self) -> Iterator[bool]:
         root = self._entries()[0]
@@ -71,48 +81,37 @@ class Calls:
         return sorted(entries, key=_time)[: MORE_ENTRIES + len(self._operators)]
 
     def _call_on_ends(self, root: Entry) -> Iterator[bool]:
-        for count in CUTS:
-            for name, is_start in ENDS.items():
-                term, bits = (
-                    (name, root.term, constant(count)),
-                    self._library.bits((name, root.term, constant(count))),
-                )
-                values = tuple([each and FUNCTIONS[name](each, count) for each in root.values])
-                part = Entry(term, self._kind, values, bits, bits, root)
-                rows = [(x, y) for x, y in zip(values, self._targets, strict=True) if x][:CHECKED]
-                for each in self._operators if rows else ():
-                    self._bank.work += TRY_WORK * each.work
-                    if all(_is_end(each.function(x), y, is_start) for x, y in rows):
-                        self._keep(part, each)
-                yield True
+        for count, (name, is_start) in product(CUTS, ENDS.items()):
+            term = (name, root.term, constant(count))
+            values = tuple([each and FUNCTIONS[name](each, count) for each in root.values])
+            part = Entry(term, self._kind, values, bits := self._library.bits(term), bits, root)
+            rows = [(x, y) for x, y in zip(values, self._targets, strict=True) if x][:CHECKED]
+            for each in self._operators if rows else ():
+                self._bank.work += TRY_WORK * each.work
+                if all(_is_end(each.function(x), y, is_start) for x, y in rows):
+                    self._keep(part, each)
+            yield True
 
     def _chain(self, ranking: Ranking, entries: list[Entry], work: int) -> Iterator[bool]:
         """Try two steps on the entries, the likeliest that have not been tried."""
         bank, operators, until = self._bank, self._operators, self._bank.work + work
-        tests = [*map(_opening_test, ranking.openings)]
-        groups: dict[tuple[int, ...], list[Entry]] = {}
+        groups: dict[tuple[int, ...], list[Start]] = {}
         for entry in entries:
-            lengths = (profiles.length_of(value or ()) for value in entry.values)
-            groups.setdefault((round(_time(entry) / TIME_STEP), *lengths), []).append(entry)
-        starts = -np.array([np.mean([*map(_time, group)]) for group in groups.values()], np.float32)
-        numbers, spent = ranking.best(
-            np.array([*groups])[:, 1:], starts, min(work // 20, MOST_RANKED), int(RANKING * work)
-        )
+            shape = (
+                round(_time(entry) / TIME_STEP),
+                *(profiles.length_of(each or ()) for each in entry.values),
+            )
+            groups.setdefault(shape, []).append(self._starts.setdefault(entry, Start(entry, {}, set())))
+        members, tests = [*groups.values()], [*map(_opening_test, ranking.openings)]
+        scores = -np.array([np.mean([_time(each.entry) for each in group]) for group in members], np.float32)
+        count = min(work // RANKED_WORK, MOST_RANKED)
+        numbers, spent = ranking.best(np.array([*groups])[:, 1:], scores, count, int(RANKING * work))
         bank.work += spent + len(entries) * len(self._targets)
-        members = [
-            [
-                (each, self._tried.setdefault(each, set()), self._middles.setdefault(each, {}))
-                for each in group
-            ]
-            for group in groups.values()
-        ]
-        for steps, shape in zip(
-            (numbers // len(groups)).tolist(), (numbers % len(groups)).tolist(), strict=True
-        ):
+        for steps, group in zip(*(each.tolist() for each in np.divmod(numbers, len(members))), strict=True):
             at_last, at_first = divmod(steps, len(operators))
             first, last, admits = operators[at_first], operators[at_last], tests[at_last]
-            bank.work += CANDIDATE_WORK * (1 + len(members[shape]))
-            for entry, tried, middles in members[shape]:
+            bank.work += 1 + len(members[group])
+            for entry, middles, tried in members[group]:
                 if (middle := middles.get(at_first)) is None:
                     middle = middles[at_first] = first.function(entry.values[0]) or ()
                     bank.work += TRY_WORK * first.work

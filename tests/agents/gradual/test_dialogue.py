@@ -6,7 +6,7 @@ from agents.gradual.dialogue import feedback, frames
 from agents.gradual.dialogue.feedback import Correction, Reader
 from agents.gradual.dialogue.frames import Clues, Cut, Speech
 
-from .lessons import lesson, play
+from .lessons import lesson, mistakes, play
 
 STYLES = {
     "other stop bytes": ("echo {}?", "yes|", "nope {}#|", "#"),
@@ -53,6 +53,17 @@ def test_it_finds_its_way_after_the_teacher_breaks_off_in_mid_sentence():
     agent = agents.make("gradual", search_rate=10)
     play(agent, ["micro7.2", lesson("guess {}.", lambda word: str(sum(word.encode()) ** 3))], 3001)
     assert play(agent, [lesson("flip {}?", lambda word: word[::-1], "yes|", "no, {}!|", "!")], 2500)[0].done
+
+
+def test_wherever_a_hopeless_lesson_is_broken_off_the_next_costs_few_mistakes():
+    agent = agents.make("gradual", search_rate=2)
+    play(agent, [lesson("goza: {}.", lambda word: word[::-1])], 1_500)
+    state, hopeless = agent.get_state(), lesson("zog: {}.", lambda word: str(sum(word.encode())))
+    for steps in range(300, 336, 3):
+        agent.set_state(state)
+        play(agent, [hopeless], steps)
+        teacher, transcript = play(agent, [lesson("sazu: {}.", lambda word: word[1:])], 1_000, threshold=1)
+        assert teacher.done and mistakes(transcript) <= 5, steps
 
 
 @pytest.mark.parametrize(

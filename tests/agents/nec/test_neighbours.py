@@ -81,3 +81,16 @@ def test_the_search_finds_the_nearest_entry_of_each_hand(counts, k, at_once):
             if hand < len(entries):
                 found = squared[np.arange(5), near.places[:, hand, action] // 2]
                 np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-5)
+
+
+def test_a_search_under_one_action_finds_what_the_whole_search_finds_there():
+    generator, actions = np.random.default_rng(0), np.int32([2, 0, 1, 2])
+    memory = memory_of(*(generator.normal(size=(count, 3)) for count in (37, 2, 20)), slots=512)
+    queries, hashes = generator.normal(size=(4, 2)).astype(np.float32), np.uint32([3, 0, 1, 99])
+    whole = search(memory, queries, 4, hashes, None, False)
+    one = jax.jit(neighbours.search_one, static_argnums=(1, 4))(memory, 40, actions, queries, 4, hashes, None)
+    squared, places = (np.asarray(each)[np.arange(4), :, actions] for each in (whole.squared, whole.places))
+    np.testing.assert_allclose(one.squared, squared, rtol=1e-4)
+    np.testing.assert_array_equal(
+        *(np.where(squared < neighbours.ABSENT, each, 0) for each in (one.places, places))
+    )

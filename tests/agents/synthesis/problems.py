@@ -6,6 +6,7 @@ from agents.synthesis.language.library import Definition, Library
 from agents.synthesis.language.terms import INPUT
 from agents.synthesis.learning.experience import behaviour
 from agents.synthesis.learning.induction import Induction, Means
+from agents.synthesis.search.profiles import profile
 
 
 def asked(text):
@@ -29,7 +30,8 @@ def with_operations(**bodies):
     library, inputs = Library(), [tuple(each) for each in lists(6)]
     for name, body in bodies.items():
         seen = behaviour(inputs, [library.compiled(body)(each) for each in inputs])
-        library.define(name, Definition(body, ("numbers",), "numbers", seen))
+        tried = profile(library.compiled(body), [tuple(range(10))])
+        library.define(name, Definition(body, ("numbers",), "numbers", seen, tried))
     return library
 
 

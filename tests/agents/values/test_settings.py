@@ -57,3 +57,11 @@ def test_the_gaussian_kernel_reaches_three_bandwidths_unless_told_otherwise():
     settings = agents.CONTROL_SETTINGS["nec"]
     assert settings(kernel="gaussian", bandwidth=0.5).completed(IMAGE).reach == 1.5
     assert settings(kernel="gaussian", reach=0).completed(IMAGE).reach == 0
+
+
+def test_as_much_is_rehearsed_for_each_step_whatever_the_update_period():
+    def segments(**given):
+        return agents.CONTROL_SETTINGS["nec"](**given).completed(VECTOR).segments
+
+    assert [segments(update_period=each) for each in (None, 1, 8, 10**6)] == [8, 2, 16, 256]
+    assert segments(update_period=1, segments=5) == 5
