@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import agents
@@ -46,3 +47,13 @@ def test_an_agent_of_version_1_knows_what_it_had_learned():
         counts.append(mistakes(transcript))
         assert teacher.done
     assert 2 * counts[0] < counts[1]
+
+
+def test_an_agent_of_version_2_keeps_all_that_it_had():
+    saved = checkpoint.read(Path(__file__).parents[2] / "experiments/kept/version-2/curriculum-gradual")
+    agent, before = agents.make("gradual", **saved["settings"]["agent_settings"]), saved["agent"]["state"]
+    agent.set_state(before)
+    before["version"], before["workshop"]["version"] = 3, 2
+    operations = before["workshop"]["operations"]
+    operations |= {name: (*definition, ()) for name, definition in operations.items()}
+    np.testing.assert_equal(agent.get_state(), before)

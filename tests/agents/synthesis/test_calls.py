@@ -41,19 +41,19 @@ def test_an_answer_speaks_for_the_operation_whose_results_look_like_it_and_tells
 
 
 @pytest.mark.parametrize(
-    "rule",
+    ("rule", "work"),
     [
-        call("op30", call("op8", call("op14"))),
-        terms.sequence([call("op9", chain(("take", 3))), call("op20", chain(("drop", 3)))]),
+        (call("op30", call("op8", call("op14"))), 250_000),
+        (terms.sequence([call("op9", chain(("take", 3))), call("op20", chain(("drop", 3)))]), 40_000),
     ],
     ids=["three in a row", "one on each end"],
 )
-def test_once_operations_have_served_together_a_combination_takes_little_work(bodies, rule):
+def test_once_operations_have_served_together_a_combination_takes_little_work(bodies, rule, work):
     library = with_operations(**bodies)
     pairs = [(str(x), str(list(library.compiled(rule)(tuple(x))))) for x in lists(7, top=10)]
     for number in range(20):
         library.count(call(f"op{number}", call(f"op{39 - number}")))
-    assert induce(pairs[1:], 250_000, library)[0](pairs[0][0]) == pairs[0][1]
+    assert induce(pairs[1:], work, library)[0](pairs[0][0]) == pairs[0][1]
 
 
 def test_a_test_that_recurs_becomes_short():
