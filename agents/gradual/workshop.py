@@ -1,9 +1,13 @@
 """What the models that search have in common: the alphabet, the library and the guide."""
 
+import contextlib
+import functools
 import gc
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Protocol
+
+from threadpoolctl import ThreadpoolController
 
 from agents.gradual.alphabet import Alphabet
 from agents.gradual.examples import Pair
@@ -94,13 +98,8 @@ class Workshop:
         """Judge the candidates, and search for a better program without the `barred` operations."""
         induction = Induction(self.decode(pairs), self.means(barred), mixture)
         induction.judge(candidates)
-        collecting = gc.isenabled()
-        gc.disable()  # A search keeps what it makes, and looking for garbage would take a third of its time.
-        try:
+        with _searching():
             induction.run(budget)
-        finally:
-            if collecting:
-                gc.enable()
         self.work += induction.work
         return induction
 
@@ -261,6 +260,23 @@ class Workshop:
         definitions = {name: Definition(*each) for name, each in state["operations"].items()}
         self.library = Library(definitions, dict(state["counts"]), dict(state["uses"]))
         self.edges, self.work = dict(state["edges"]), state["work"]
+
+
+_thread_pools = functools.cache(ThreadpoolController)
+
+
+@contextlib.contextmanager
+def _searching() -> Iterator[None]:
+    """A search keeps what it makes, and looking for garbage would take a third of its time.
+
+    Its matrix products are small, and between them NumPy's other threads would spin on the other cores.
+    """
+    with contextlib.ExitStack() as restore:
+        restore.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
+        if gc.isenabled():
+            restore.callback(gc.enable)
+        gc.disable()
+        yield
 
 
 def _body(program: Term) -> Term:
