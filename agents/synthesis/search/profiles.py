@@ -21,6 +21,7 @@ OPENING = 4  # The argument's first items, which are kept with the result.
 UNSEEN = 0.004  # The chance of a length that no trial gave.
 LINKED, FIXED = 0.7, 0.93  # The least strength of a link to an item of the result, and of the argument.
 BROKEN = 0.05  # What is added to the count of each item that a link may lead to.
+NO_ITEM = bytes(1)  # The code that pads a row.
 
 Profile = tuple[bytes, ...]
 """First the counts [L, L] of the result's lengths, by the argument's. Then for each length of the result, up
@@ -38,7 +39,7 @@ def profile(function: Callable[[Any], Any], arguments: Sequence[Any]) -> Profile
         counts[length, length_of(result)] += 1
         if 0 < len(result) < LENGTHS and len(trials[len(result)]) < TRIALS:
             trials[len(result)].append(
-                bytes(map(code, result + argument[:OPENING])).ljust(len(result) + OPENING, b"\0")
+                bytes(map(code, result + argument[:OPENING])).ljust(len(result) + OPENING, NO_ITEM)
             )
     return counts.tobytes(), *(_links(rows) + b"".join(rows) if rows else b"" for rows in trials)
 
@@ -49,7 +50,7 @@ def length_of(sequence: Any) -> int:
 
 @functools.lru_cache(maxsize=1_024)
 def code(item: Any) -> int:
-    """Never 0, which stands for no item."""
+    """From 1 to 255."""
     return 1 + zlib.crc32(ascii(item).encode()) % 255
 
 
@@ -69,7 +70,7 @@ def consult(profiles: Sequence[Profile], answer: Any, kinds: int) -> tuple[np.nd
     length = len(answer) * (len(answer) < LENGTHS)
     places = np.arange(length + OPENING, dtype=np.uint8)
     rows = (each and each[1 + length] for each in profiles)
-    packed = b"".join((each or places.tobytes()).ljust((1 + TRIALS) * len(places), b"\0") for each in rows)
+    packed = b"".join((each or places.tobytes()).ljust((1 + TRIALS) * len(places), NO_ITEM) for each in rows)
     links, trials = np.split(np.frombuffer(packed, np.uint8).reshape(-1, 1 + TRIALS, len(places)), [1], 1)
     same = trials == [*map(code, answer[:length]), *[-1] * OPENING]
     telling = np.take_along_axis(same, links, 2) & (links != places)
